@@ -1,0 +1,240 @@
+"""One model's scores against the truth. The app, the report and the Python API all read this."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Protocol
+
+from cutline import curves, thresholds
+from cutline.analysis import intervals
+from cutline.analysis.calibration import Calibration, calibrate
+from cutline.analysis.comparison import Comparison, Pairs, unpaired
+from cutline.analysis.goals import DEFAULT_GOAL, parse_goal
+from cutline.analysis.intervals import Interval
+from cutline.analysis.rows import ScoredRows
+from cutline.analysis.search import search
+from cutline.analysis.slices import Slice
+from cutline.deployment import Deployment
+from cutline.errors import ColumnPreview, CutlineError, UnmetGoal
+from cutline.metrics import CELLS, METRICS, Counts, Metric, Point
+from cutline.options import parse_threshold
+from cutline.progress import Progress
+from cutline.ranking import Ranking
+from cutline.sorting import Array
+from cutline.text import exact, inert
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+class Origin(Protocol):
+    """The way back to the data, for what a ranking does not keep."""
+
+    @property
+    def columns(self) -> tuple[ColumnPreview, ...]: ...
+
+    def pairs_with(self, other: "Origin") -> bool:
+        """Whether the two are known to hold the same rows."""
+
+    def slices(self, column: str, progress: Progress) -> list[tuple[str, str, Ranking]]:
+        """Each slice's name, condition and ranking."""
+
+    def rows(self, progress: Progress) -> ScoredRows: ...
+
+    def fetch(self, places: Array, progress: Progress) -> "tuple[list[str], pl.DataFrame]":
+        """Where these rows are, in words, and all their columns."""
+
+    def split_at(self, ranking: Ranking, cut: float) -> Ranking:
+        """The ranking with the band that holds `cut` counted on each side of it."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Evaluation:
+    ranking: Ranking
+    origin: Origin
+    name: str
+    source: str
+    label: str
+    positive: str
+    negative: str
+    skipped: int = 0
+    assumptions: tuple[str, ...] = ()
+    deployment: Deployment = field(default_factory=Deployment)
+
+    def __repr__(self) -> str:
+        return f"<Evaluation of {self.name!r}: {self.rows:,} rows, {self.positives:,} of them {self.positive!r}>"
+
+    @property
+    def rows(self) -> int:
+        return self.ranking.positive.rows + self.ranking.negative.rows
+
+    @property
+    def positives(self) -> int:
+        return self.ranking.positive.rows
+
+    @property
+    def rule(self) -> str:
+        return "<=" if self.ranking.lower_is_positive else ">="
+
+    def rule_at(self, threshold: float) -> str:
+        return inert(f"{self.name} {self.rule} {exact(threshold)}")
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Everything that was assumed or left out, and anything that looks wrong."""
+        hints = []
+        if self.roc_auc is None:
+            hints.append("There is only one class, so the curves and some metrics are undefined.")
+        elif self.roc_auc < 0.5:
+            hints.append("AUC is below 0.5, so the scores run backwards. Check --positive and --lower-is-positive.")
+        return (*hints, *self.assumptions)
+
+    def counts(self, cuts: Any) -> Counts:
+        return self.deployment.counts(self.ranking, cuts)
+
+    def exact_at(self, threshold: float) -> "Evaluation":
+        """This evaluation, after one more query if the threshold lies inside an engine's band."""
+        cut = self.ranking.cut(threshold)
+        if self.ranking.bands is None or not self.ranking.bands.splits(cut):
+            return self
+        return replace(self, ranking=self.origin.split_at(self.ranking, cut))
+
+    def at(self, threshold: float) -> Point:
+        threshold = parse_threshold(threshold)
+        counts = self.exact_at(threshold).counts(self.ranking.cut(threshold))
+        whole = not self.ranking.weighted and self.deployment.prevalence is None
+        cells: dict[str, Any] = {cell: (int if whole else float)(getattr(counts, cell)) for cell in CELLS}
+        # Net benefit takes the threshold as typed, not as rounded to the scores' type.
+        cells["probability"] = threshold if self.ranking.probabilities and 0 <= threshold < 1 else float("nan")
+        return Point(threshold, replace(counts, **cells))
+
+    def threshold_for(self, cut: float) -> float:
+        return thresholds.threshold_for(self.ranking, cut)
+
+    @cached_property
+    def starting_threshold(self) -> float:
+        return thresholds.starting_threshold(self.ranking)
+
+    @cached_property
+    def stops(self) -> list[float]:
+        return thresholds.stops(self.ranking)
+
+    @cached_property
+    def outline(self) -> tuple[Array, Counts]:
+        """Enough cuts, from the top down, and their counts to draw any curve."""
+        cuts = curves.outline_cuts(self.ranking)
+        return cuts, self.counts(cuts)
+
+    def choose(self, goal: str = DEFAULT_GOAL) -> Point:
+        """The best point for a goal. Raises `UnmetGoal`, which holds the nearest point, if none meets it."""
+        parsed = parse_goal(goal)
+        found = search(self.ranking, self.deployment, parsed)
+        point = self.at(self.threshold_for(found.cut))
+        if found.met:
+            return point
+        shown = {metric.name: metric for metric in (*(each.metric for each in parsed.conditions), parsed.metric)}
+        values = ", ".join(f"{name} {metric.show(point.value(metric))}" for name, metric in shown.items())
+        reasons = [f'No threshold meets "{parsed.text}".', found.obstacle]
+        raise UnmetGoal(
+            " ".join(filter(None, [*reasons, f"The nearest is {self.rule_at(point.threshold)}, with {values}."])), point
+        )
+
+    @cached_property
+    def _areas(self) -> tuple[float | None, float | None]:
+        return curves.headline_areas(self.ranking, self.deployment.odds_shift)
+
+    @property
+    def roc_auc(self) -> float | None:
+        return self._areas[0]
+
+    @property
+    def average_precision(self) -> float | None:
+        return self._areas[1]
+
+    @cached_property
+    def pr_auc_trapezoid(self) -> float | None:
+        return curves.trapezoid_pr_area(self.ranking, self.deployment.odds_shift)
+
+    @cached_property
+    def partial_auc(self) -> float | None:
+        return curves.partial_auc(self.ranking)
+
+    @cached_property
+    def calibration(self) -> Calibration:
+        return calibrate(self.ranking, self.deployment)
+
+    @property
+    def summary(self) -> dict[str, float | None]:
+        return {name: self.summary_value(name) for name in SUMMARIES}
+
+    def summary_value(self, name: str) -> float | None:
+        value: float | None = getattr(self if hasattr(type(self), name) else self.calibration, name)
+        return value
+
+    @cached_property
+    def bounds(self) -> dict[str, Interval]:
+        """Guaranteed limits on the areas, where an engine counted in bands."""
+        return curves.area_bounds(self.ranking, self.deployment.odds_shift)
+
+    @cached_property
+    def _auc_variance(self) -> float | None:
+        return intervals.auc_variance(self.ranking, self.roc_auc)
+
+    @property
+    def roc_auc_interval(self) -> Interval | None:
+        if self.roc_auc is None or self._auc_variance is None:
+            return None
+        return intervals.normal_interval(self.roc_auc, self._auc_variance)
+
+    @cached_property
+    def average_precision_interval(self) -> Interval | None:
+        if self.deployment.prevalence is not None:
+            return None
+        return intervals.average_precision_interval(self.ranking, self.average_precision)
+
+    def interval(self, metric: Metric, point: Point) -> Interval | None:
+        return intervals.share_interval(metric, point.counts, self.ranking, self.deployment)
+
+    def intervals(self, point: Point, bootstrap: bool = True) -> dict[str, Interval | None]:
+        areas = {"roc_auc": self.roc_auc_interval}
+        if bootstrap:
+            areas["average_precision"] = self.average_precision_interval
+        return areas | {
+            name: self.interval(metric, point) for name, metric in METRICS.items() if metric.kind == "share"
+        }
+
+    def slices(self, column: str, progress: Progress | None = None) -> dict[str, Slice]:
+        return {
+            name: Slice(name, where, replace(self, ranking=ranking, skipped=0, assumptions=()))
+            for name, where, ranking in self.origin.slices(column, progress or Progress())
+        }
+
+    def compare(self, other: "Evaluation", progress: Progress | None = None) -> Comparison:
+        """This model's ROC AUC minus the other's, paired where their rows are known to be the same."""
+        if self.roc_auc is None or other.roc_auc is None:
+            return Comparison(None, "no test: it takes both classes")
+        difference = self.roc_auc - other.roc_auc
+        if self.ranking.weighted or other.ranking.weighted:
+            return Comparison(difference, "no test: DeLong's does not hold for weighted rows")
+        if self.origin.pairs_with(other.origin):
+            try:
+                return Pairs.matching(*(each.origin.rows(progress or Progress()) for each in (self, other))).test
+            except RowsUnavailable:
+                return Comparison(difference, "no test: pairing needs rows, which stay in the engine")
+        if self._auc_variance is None or other._auc_variance is None:
+            return Comparison(difference, "no test: it takes two rows of each class")
+        return unpaired(difference, (self._auc_variance, other._auc_variance), (self.rows, other.rows))
+
+
+class RowsUnavailable(CutlineError):
+    pass
+
+
+SUMMARIES = {
+    "roc_auc": "ROC AUC",
+    "average_precision": "AP",
+    "pr_auc_trapezoid": "PR area (trapezoid)",
+    "partial_auc": "Partial AUC (FPR to 10%)",
+    "brier": "Brier score",
+    "log_loss": "Log loss",
+    "ece": "ECE",
+}
