@@ -1,0 +1,1 @@
+"""A decision written down: the record, its formats, its gates and the command that reproduces it."""

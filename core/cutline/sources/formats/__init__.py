@@ -1,0 +1,32 @@
+"""One reader for each format, chosen by how a file begins."""
+
+import re
+from importlib import import_module
+
+from cutline.errors import CutlineError
+from cutline.options import Options
+from cutline.progress import Progress
+from cutline.sources.formats.file import File
+from cutline.sources.table import Table
+
+# The first match wins. Each module has `read(file, options, progress)`, and is imported only if it is needed.
+FORMATS = (
+    (rb"PAR1|ARROW1|\xff\xff\xff\xff", "columnar"),
+    (rb"\x93NUMPY|PK\x03\x04.{26}[^\x00]{1,200}?\.npy", "arrays"),
+    (rb"PK\x03\x04|\xd0\xcf\x11\xe0", "excel"),
+)
+_JSON = rb'\s*(\{\s*["}]|\[\s*[\[{\]]|\[[-+\d\s.,eE]+(\]\s*)?$)'
+
+
+def read_file(file: File, options: Options, progress: Progress) -> Table:
+    start = file.start()
+    module = next((name for magic, name in FORMATS if re.match(magic, start, re.DOTALL)), None)
+    if module is None:
+        if re.match(rb"\x80[\x02-\x05]", start):
+            raise CutlineError(f"{file.name} is a pickle, which could run code when opened. Save it as Parquet or CSV.")
+        text = file.text_start(options.encoding)
+        if not text.strip():
+            raise CutlineError(f"{file.name} is empty.")
+        module = "json_records" if re.match(_JSON, text) else "delimited"
+    table: Table = import_module(f"{__name__}.{module}").read(file, options, progress)
+    return table

@@ -1,0 +1,324 @@
+"""Which column is which, and which class is positive. Every rule is here or in `scores`, and where none applies, cutline asks."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cutline.errors import CutlineError, Question
+from cutline.options import Options
+from cutline.sources import names
+from cutline.sources.classes import MAX_CLASSES, NONE, as_classes, class_key, classes_of, conventional, is_number
+from cutline.sources.sample import Column, Sample
+from cutline.sources.scores import class_columns, general_scores
+from cutline.text import listed, quoted, shell_word, suggestion, typed_number
+
+
+@dataclass(frozen=True)
+class Confidence:
+    """A score that is the confidence in whichever class another column predicts."""
+
+    column: str
+    positives: frozenset[str]
+    others: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Score:
+    column: str
+    confidence: Confidence | None = None
+
+
+@dataclass(frozen=True)
+class Plan:
+    label: str
+    scores: tuple[Score, ...]
+    positive: str
+    others: frozenset[str]
+    """Class keys."""
+    positive_name: str
+    negative_name: str
+    weight: str | None
+    costs: tuple[float | str | None, float | str | None]
+    """Of a false positive and a false negative: a number or a column."""
+    notes: tuple[str, ...]
+    tentative: bool
+    """Rows beyond the sample could change it."""
+
+    @property
+    def numeric_columns(self) -> list[str]:
+        others = (each for each in (self.weight, *self.costs) if isinstance(each, str))
+        return [*(score.column for score in self.scores), *others]
+
+    @property
+    def class_columns(self) -> list[str]:
+        return [self.label, *(score.confidence.column for score in self.scores if score.confidence)]
+
+
+def make_plan(sample: Sample, options: Options) -> Plan:
+    try:
+        return _Planner(sample, options).plan()
+    except Question as question:
+        question.columns = sample.previews if sample.complete else ()
+        raise
+
+
+class _Planner:
+    def __init__(self, sample: Sample, options: Options) -> None:
+        self.sample, self.options, self.table = sample, options, sample.table
+        self.notes: list[str] = []
+        self.tentative = False
+        self.weight = self.table.find(options.weight, "--weight") if options.weight else None
+        self.costs = self._cost(options.cost_fp, "--cost-fp"), self._cost(options.cost_fn, "--cost-fn")
+        self.given = [sample.columns[self.table.find(name, "--score")] for name in dict.fromkeys(options.score)]
+        taken = {self.weight, *self.costs, *(column.name for column in self.given)}
+        self.free = [column for column in sample.columns.values() if column.name not in taken]
+
+    def plan(self) -> Plan:
+        self.label = self._label()
+        if self.label in self.given:
+            raise CutlineError(f"{quoted(self.label.name)} cannot be both the label and a score.")
+        self.free = [c for c in self.free if c is not self.label and c.name not in self.table.truth_columns]
+        self.classes = self._classes()
+        self.calls = [
+            c for c in self.free if (names.is_predicted(c.name) or names.label_rank(c.name) == 3) and c.categorical
+        ]
+        self.named = class_columns([*self.given, *self.free], self.classes)
+        scores, positive = self._scores_and_positive()
+        planned = tuple(Score(score.name, self._confidence(score, positive)) for score in scores)
+        self._say_what_was_guessed(scores, positive)
+
+        pair = conventional(self.classes) or ()
+        others = {key: self.classes.get(key, key) for key in (*self.classes, *pair) if key != positive}
+        if positive not in pair:
+            others = {key: name for key, name in others.items() if key in self.classes}
+        name = self.classes.get(positive, self.options.positive or positive)
+        negative = next(iter(others.values())) if len(others) == 1 else f"not {name}"
+        if len(others) > 1:
+            self.notes.append(f"{quoted(name)} stands against the rest: {listed(others.values(), limit=6)}.")
+        return Plan(
+            self.label.name, planned, positive, frozenset(others), name, negative,
+            self.weight, self.costs, tuple(self.notes), self.tentative,
+        )  # fmt: skip
+
+    def _cost(self, text: str | None, option: str) -> float | str | None:
+        if text is None:
+            return None
+        number = typed_number(text)
+        if number is not None and not 0 <= number < np.inf:
+            raise CutlineError(f"{option} must be a column, or a number that is not negative, not {quoted(text)}.")
+        return self.table.find(text, option) if number is None else number
+
+    def _label(self) -> Column:
+        joined = self.table.truth_columns
+        if self.options.label is not None:
+            original = self.table.match(self.options.label, list(joined.values()))
+            name = next((name for name, known in joined.items() if known == original), None)
+            return self.sample.columns[name or self.table.find(self.options.label, "--label")]
+        pool = [column for column in self.free if not joined or column.name in joined]
+        ranks = {c: rank for c in pool if (rank := names.label_rank(joined.get(c.name, c.name)))}
+        # A plain name is the label even if its values are odd, so that the message is about those values.
+        ranks = {
+            c: rank for c, rank in ranks.items() if c.categorical or (rank >= 3 and not c.fractional and c.classes)
+        }
+        found = [column for column, rank in ranks.items() if rank == max(ranks.values())]
+        if not found:
+            found = self._labels_by_value(pool)
+        if len(found) == 1:
+            return found[0]
+        if found:
+            ask = f"Which column of {self.table.name} holds the true label, {listed((c.name for c in found), 'or')}?"
+        else:
+            ask = (
+                f"No column of {self.table.name} looks like a true label. Its columns are {listed(self.table.columns)}."
+            )
+        raise Question(ask, "Pass --label COLUMN." if found or joined else "Pass --label COLUMN or --labels-file FILE.")
+
+    def _labels_by_value(self, pool: list[Column]) -> list[Column]:
+        self.tentative |= any(len(column.distinct) < 2 for column in pool)
+        pool = [c for c in pool if not names.is_predicted(c.name) and names.score_rank(c.name) < 2]
+        # Scores that are named for a column's classes, or for its topic, point to it.
+        scored = [*self.given, *(c for c in self.free if names.score_rank(c.name))]
+        by_classes = [
+            column
+            for column in pool
+            if len(column.distinct) <= 50 and column.categorical and len(column.classes) > 1
+            and not all(map(is_number, column.classes))
+            and set(class_columns([*self.given, *self.free], column.classes, literal=True).values()) >= set(column.classes)
+        ]  # fmt: skip
+        two_valued = [column for column in pool if column.two_valued]
+        by_topic = [c for c in two_valued if any(names.topic(c.name) & names.topic(score.name) for score in scored)]
+        if not (by_classes or two_valued) and len(rest := [c for c in pool if c.categorical]) == 1:
+            return rest if len(self.table.columns) == 2 else []
+        return by_classes or by_topic or two_valued
+
+    def _classes(self) -> dict[str, str]:
+        label = self.label
+        if len(label.distinct) > MAX_CLASSES or (label.fractional and len(label.classes) > 2):
+            raise Question(
+                f"Column {quoted(label.name)} holds values such as {listed(label.distinct.head(3))}, not classes.",
+                "Pass --label with a column of true classes.",
+            )
+        keep_none = class_key(self.options.positive) == NONE
+        classes = classes_of(label.distinct, keep_none)
+        if len(classes) > 2 and not self.sample.kept.all():
+            kept = set(label.keys[self.sample.kept])
+            classes = {key: name for key, name in classes.items() if key in kept} or classes
+        if not classes:
+            raise CutlineError(f"{self.table.name}: column {quoted(label.name)} has no labels in it.")
+        return classes
+
+    def _scores_and_positive(self) -> tuple[list[Column], str]:
+        positive = self._given_positive()
+        if self.options.fit and not self.given:
+            return [], positive or self._usual_positive([])
+        if self.given:
+            scores = self.given
+        elif (scored := set(self.named.values())) and (wanted := positive or self._convention()) in scored:
+            # The class's own probabilities, and not its raw outputs, where a file has both.
+            own = [column for column, key in self.named.items() if key == wanted]
+            return [column for column in own if column.within_unit] or own, wanted
+        elif len(scored) > 1 and positive is None:
+            raise self._which_class([])
+        elif len(self.named) == 1 and not any(names.score_rank(c.name) == 4 and c not in self.named for c in self.free):
+            scores = list(self.named)
+        else:
+            scores = general_scores([c for c in self.free if c not in self.named], self.table.name, self.label.name)
+            self._check_not_own_output(scores)
+        return scores, self._positive_for(scores, positive)
+
+    def _given_positive(self) -> str | None:
+        if self.options.positive is None:
+            return None
+        key = class_key(self.options.positive)
+        if key is not None and key not in self.classes:
+            key = (as_classes([key], self.classes) or {key: key})[key]
+        if key is not None and (key in self.classes or (len(self.classes) == 1 and self.sample.complete)):
+            return key
+        raise Question(
+            f"Column {quoted(self.label.name)} has no class {quoted(self.options.positive)}."
+            f"{suggestion(self.options.positive, self.classes.values())} Its classes are {listed(self.classes.values())}.",
+            "Pass one of them to --positive.",
+            self.label.name,
+            about_class=True,
+        )
+
+    def _convention(self) -> str | None:
+        return (conventional(self.classes) or (None,))[0]
+
+    def _positive_for(self, scores: list[Column], positive: str | None) -> str:
+        named = {self.named[score] for score in scores if score in self.named}
+        lower = self.options.lower_is_positive
+        if positive is None and len(named) == 1 and len(self.classes) <= 2:
+            (key,) = named
+            return next((other for other in self.classes if other != key), key) if lower else key
+        positive = positive or self._usual_positive(scores)
+        for score in scores:
+            if self.named.get(score, positive) != positive and not lower:
+                raise Question(
+                    f"{quoted(score.name)} is named for the class {quoted(self.classes.get(self.named[score], ''))}, "
+                    f"but the positive class is {quoted(self.classes.get(positive, positive))}.",
+                    "Pass --lower-is-positive to flag its low values, or choose another --positive or --score.",
+                    self.label.name,
+                    about_class=True,
+                )
+        return positive
+
+    def _usual_positive(self, scores: list[Column]) -> str:
+        if found := self._convention():
+            return found
+        if len(self.classes) == 2 and len(scores) == 1:
+            for call in self.calls:
+                meaning, top = as_classes(call.classes, self.classes), _class_above_the_cut(call, scores[0])
+                if meaning and top and len(call.classes) == 2 and not self.options.lower_is_positive:
+                    self.tentative = True
+                    return meaning[top]
+        raise self._which_class(scores)
+
+    def _which_class(self, scores: list[Column]) -> Question:
+        shown = sorted(self.classes.values())
+        if len(shown) > 2:
+            ask = f"Column {quoted(self.label.name)} has {len(shown)} classes: {listed(shown)}. Which is positive?"
+            way_out = "Pass --positive CLASS to set it against the rest, or leave rows out with --where."
+        elif len(shown) == 1:
+            ask = f"Every label in {quoted(self.label.name)} is {quoted(shown[0])}. Which class is positive?"
+            way_out = "Pass --positive CLASS, even if no row has it."
+        else:
+            subject = f"does {quoted(scores[0].name)} predict" if scores else "is positive"
+            ask = f"Which class {subject}, {listed(shown, 'or')}?"
+            way_out = f"Pass {' or '.join(f'--positive {shell_word(name)}' for name in shown)}."
+        return Question(ask, way_out, self.label.name, about_class=True)
+
+    def _check_not_own_output(self, scores: list[Column]) -> None:
+        label = self.label
+        words = not all(is_number(key) or key in ("true", "false") for key in self.classes)
+        guessed = self.options.label is None and not self.table.truth_columns and not self.calls
+        if guessed and words and "label" in names.words(label.name) and names.label_rank(label.name) < 4:
+            for score in scores:
+                if score.never_below_half and names.is_generic(names.words(score.name)):
+                    raise Question(
+                        f"{self.table.name} may be a model's own output: {quoted(score.name)} is never below 0.5, "
+                        f"so {quoted(label.name)} may be the predicted class and not the truth.",
+                        f"Give the true labels with --labels-file or, if these are they, pass --label {shell_word(label.name)}.",
+                    )
+
+    def _confidence(self, score: Column, positive: str) -> Confidence | None:
+        if score in self.named or not score.within_unit:
+            return None
+        binary = len(self.classes) <= 2
+        if binary and not score.never_below_half:
+            return None
+        # With several models, each score goes with the predictions whose name it shares.
+        calls = [call for call in self.calls if names.topic(call.name) == names.topic(score.name)] or self.calls
+        self.tentative |= bool(calls) or any(not len(c.distinct) for c in self.free if names.is_predicted(c.name))
+        meanings = {call: as_classes(call.classes, self.classes) for call in calls}
+        calls = [call for call in calls if meanings[call] or names.is_plain_prediction(call.name)]
+        if not calls or any(len(call.classes) < 2 or _class_above_the_cut(call, score) for call in calls):
+            return None
+        call, meaning = calls[0], meanings[calls[0]]
+        if not binary and score.known.min() < 1 / len(self.classes):
+            return None
+        if meaning is None or not binary or len(call.classes) > 2:
+            cause = (
+                "there are more than two classes"
+                if meaning
+                else f"its values are not those of {quoted(self.label.name)}"
+            )
+            raise Question(
+                f"{quoted(score.name)} looks like the confidence in the class that {quoted(call.name)} predicts, "
+                f"and cannot be turned into a score for one class because {cause}.",
+                "Save the positive class's own probability, with the class in its name, and pass it to --score.",
+                self.label.name,
+            )
+        self.notes.append(
+            f"{quoted(score.name)} is the confidence in the class that {quoted(call.name)} predicts, "
+            "so 1 minus it is used where that class is negative."
+        )
+        positives = frozenset(value for value, key in meaning.items() if key == positive)
+        return Confidence(call.name, positives, frozenset(meaning) - positives)
+
+    def _say_what_was_guessed(self, scores: list[Column], positive: str) -> None:
+        guesses = []
+        if self.options.label is None and len(self.table.columns) > 2:
+            guesses.append(f"{quoted(self.label.name)} as the label")
+        if not self.given and scores and len(self.table.columns) > 2:
+            guesses.append(f"{listed(score.name for score in scores)} as the score{'s' if len(scores) > 1 else ''}")
+        if self.options.positive is None and positive != self._convention():
+            guesses.append(f"{quoted(self.classes.get(positive, positive))} as the positive class")
+        if guesses:
+            self.notes.append(f"Took {', '.join(guesses)}.")
+
+
+def _class_above_the_cut(call: Column, score: Column) -> str | None:
+    """The predicted class whose scores all lie above the others', if a single cut gives the predictions."""
+    if score.numbers is None:
+        return None
+    known = ~np.isnan(score.numbers) & np.isin(call.keys, list(call.classes))
+    keys, numbers = call.keys[known], score.numbers[known]
+    if not len(numbers) or numbers.min() == numbers.max():
+        return None
+    # Rounded scores can tie across the cut, so try each class at the top.
+    for top in dict.fromkeys(keys[numbers == numbers.max()]):
+        above, rest = numbers[keys == top], numbers[keys != top]
+        if not len(rest) or above.min() >= rest.max():
+            return str(top)
+    return None

@@ -1,0 +1,117 @@
+"""`--where`: an SQL condition over columns that may still be text."""
+
+from itertools import islice, product
+
+import numpy as np
+import polars as pl
+
+from cutline.errors import CutlineError
+from cutline.sorting import Array
+from cutline.sources.numbers import NumberReader, as_text, is_missing, why_unread
+from cutline.sources.table import Batch, Table
+from cutline.text import quoted
+
+MAX_LENGTH = 20_000
+_EXAMPLE = (
+    """Write SQL such as region = 'north' and amount > 100, with text in single quotes and odd names in double."""
+)
+
+
+def sql_name(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def sql_text(value: str) -> str:
+    return "'" + value.replace("'", "''") + "'"
+
+
+class RowFilter:
+    def __init__(self, table: Table, condition: str | None) -> None:
+        self.table, self.condition = table, (condition or "").strip()
+        self.columns: dict[str, str] = {}
+        if not self.condition:
+            return
+        if len(self.condition) > MAX_LENGTH or self.condition.count("(") > 200:
+            raise CutlineError(f"--where can have at most {MAX_LENGTH:,} characters and 200 brackets.")
+        try:
+            # The brackets stop a stray last word from being read as an alias.
+            self._expression = pl.sql_expr(f"({self.condition})")
+        except pl.exceptions.PolarsError:
+            raise CutlineError(f"Cannot read --where {quoted(self.condition)}. {_EXAMPLE}") from None
+        if not self._expression.meta.is_row_separable():
+            raise CutlineError(f"--where {quoted(self.condition)} must look at one row at a time, with no aggregates.")
+        try:
+            self.columns = {name: table.find(name, "--where") for name in self._expression.meta.root_names()}
+        except CutlineError as error:
+            raise CutlineError(f"{error} Text goes in single quotes.") from None
+        self._readers = {name: NumberReader() for name in self.columns}
+        self._kinds = self._choose_kinds()
+
+    def _choose_kinds(self) -> dict[str, str]:
+        """Read each column as the first type that its values allow and the condition accepts."""
+        head = self.table.head
+        allowed = [_possible_kinds(head[column]) for column in self.columns.values()]
+        for kinds in islice(product(*allowed), 256):
+            chosen = dict(zip(self.columns, kinds, strict=True))
+            try:
+                self._evaluate(head, chosen)
+            except pl.exceptions.PolarsError:
+                continue
+            return chosen
+        raise self._misfit()
+
+    def _misfit(self) -> CutlineError:
+        return CutlineError(f"--where {quoted(self.condition)} does not fit the values of its columns. {_EXAMPLE}")
+
+    def mask(self, batch: Batch) -> Array:
+        if not self.condition:
+            return np.ones(batch.size, bool)
+        try:
+            return self._evaluate(batch, self._kinds)
+        except pl.exceptions.PolarsError:
+            raise self._misfit() from None
+
+    def apply(self, batch: Batch) -> Batch:
+        return batch.keep(self.mask(batch)) if self.condition else batch
+
+    def _evaluate(self, batch: Batch, kinds: dict[str, str]) -> Array:
+        frame = pl.DataFrame({name: self._typed(batch, name, kind) for name, kind in kinds.items()})
+        result = frame.select(self._expression).to_series()
+        if result.dtype != pl.Boolean:
+            raise pl.exceptions.SchemaError("not a condition")
+        return np.broadcast_to(result.fill_null(False).to_numpy(), batch.size)
+
+    def _typed(self, batch: Batch, name: str, kind: str) -> pl.Series:
+        values = batch[self.columns[name]]
+        if kind == "own":
+            return values.fill_nan(None) if values.dtype.is_float() else values
+        if kind == "number":
+            numbers, unread = self._readers[name].read(values)
+            if len(unread):
+                value = values[int(unread[0])]
+                raise self.table.error(batch.places[unread[0]], self.columns[name], value, why_unread(value))
+            return pl.Series(numbers).fill_nan(None)
+        text = trimmed(values)
+        if kind == "date":
+            return text.str.to_datetime()
+        return (text.str.to_lowercase() == "true").set(is_missing(text), None) if kind == "boolean" else text
+
+
+def trimmed(values: pl.Series) -> pl.Series:
+    """Text without padding, and null where that leaves nothing."""
+    return as_text(values).str.strip_chars().replace("", None)
+
+
+def _possible_kinds(values: pl.Series) -> list[str]:
+    if values.dtype not in (pl.String, pl.Categorical, pl.Enum):
+        return ["own", "text"]
+    text = trimmed(values)
+    present = text.filter(~is_missing(text))
+    if present.len() and present.str.to_lowercase().is_in(["true", "false"]).all():
+        return ["boolean", "text"]
+    if not present.len():
+        return ["text", "number"]
+    if present.str.contains(r"^\d{4}-\d\d-\d\d").all():
+        return ["text", "date"]
+    unread = len(NumberReader().read(present)[1])
+    return ["text"] if unread > present.len() / 2 else ["text", "number"] if unread else ["number", "text"]
