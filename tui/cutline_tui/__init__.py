@@ -1,0 +1,19 @@
+"""cutline's terminal interface."""
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from cutline import Point
+
+__all__ = ["explore"]
+
+
+def explore(y_true: Any, y_score: Any, *, threshold: float | None = None, **options: Any) -> "Point":
+    """Open the app on arrays, and return the point at which it is closed. The keywords are `cutline.evaluate`'s."""
+    from cutline.api import request_for_arrays
+    from cutline_tui.launch import run
+
+    decision = run(request_for_arrays(y_true, y_score, threshold=threshold, **options))
+    if decision is None:
+        raise KeyboardInterrupt
+    return decision.study.models[0].at(decision.thresholds[0])

@@ -1,0 +1,3 @@
+from cutline_tui.cli import main
+
+main()

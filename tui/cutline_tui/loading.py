@@ -1,0 +1,36 @@
+"""The work between a request and a view that is ready to draw."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from cutline.progress import Progress
+from cutline.study import Request, decide, open_study
+
+if TYPE_CHECKING:
+    from cutline_tui.state import View
+
+
+def first_view(request: Request, progress: Progress) -> "View":
+    from cutline_tui.state import View
+
+    study = open_study(request, progress)
+    return _warmed(View.of(decide(study, request.options.goal, request.options.threshold)), progress)
+
+
+def reloaded_view(view: "View", request: Request, progress: Progress) -> "View":
+    """Other rows or settings for the same models, at the same thresholds."""
+    from cutline_tui.state import View
+
+    study = open_study(request, progress)
+    if [(m.name, m.positive) for m in study.models] != [(m.name, m.positive) for m in view.study.models]:
+        return _warmed(View.of(decide(study)), progress)
+    decision = decide(study.exact_at(view.pins or ()), typed=view.decision.thresholds)
+    return _warmed(replace(view.decided(decision), row=0), progress)
+
+
+def _warmed(view: "View", progress: Progress) -> "View":
+    """Compute here what would otherwise hold up the first frame."""
+    for model in (*view.study.models, *view.study.holdouts):
+        progress.report("Tracing the curves")
+        _ = model.roc_auc, model.stops, model.outline, model.bounds
+    return view

@@ -1,0 +1,99 @@
+"""Whether a score means what it says."""
+
+import numpy as np
+from textual.app import ComposeResult
+from textual.containers import Container
+
+from cutline.analysis.calibration import Calibration
+from cutline.analysis.intervals import wilson
+from cutline.text import amount, exact, fixed, percent
+from cutline_tui.charts import Axis, Chart, Marker, Series
+from cutline_tui.lines import Line, aligned, box, clip, message, paragraph, spread, window
+from cutline_tui.state import View
+from cutline_tui.tabs import Tab
+from cutline_tui.widgets.curves import ChartPanel
+
+
+class _CalibrationPanel(ChartPanel):
+    def draw(self, view: View, width: int, height: int) -> list[Line]:
+        model = view.model
+        job = self.host.background.get("calibration", model, lambda _: model.calibration, patience=0.1)
+        if job is None or (calibration := job.result) is None:
+            return message("Working…", width, height)
+        # The bin that holds the lowest flagged score.
+        sign, cut = model.ranking.sign, model.ranking.at_or_above(view.cut)
+        starts = [model.ranking.cut(each.low if sign > 0 else each.high) for each in calibration.bins]
+        return self.draw_bins(view, calibration, max(sum(start <= cut for start in starts) - 1, 0), width, height)
+
+    def draw_bins(self, view: View, calibration: Calibration, current: int, width: int, height: int) -> list[Line]:
+        raise NotImplementedError
+
+
+class Meaning(_CalibrationPanel):
+    def draw_bins(self, view: View, calibration: Calibration, current: int, width: int, height: int) -> list[Line]:
+        model, here = view.model, calibration.bins[current]
+        sentence = f"Near {exact(view.threshold)}, in rows scored {here.low:.4g} to {here.high:.4g}, {percent(here.rate)} are {model.positive}"
+        if (
+            not model.ranking.weighted
+            and model.deployment.prevalence is None
+            and (ends := wilson(here.positives, here.size))
+        ):
+            sentence += f" (95% CI {percent(ends[0])} to {percent(ends[1])})"
+        if here.mean_score is not None:
+            sentence += f", where the scores promise {percent(here.mean_score)}"
+        if calibration.ece is not None:
+            losses = f" Brier {fixed(calibration.brier)} · log loss {fixed(calibration.log_loss)} · ECE {fixed(calibration.ece)}"
+            first: Line = ((losses, "strong"), ("  (lower is better)", "muted"))
+        else:
+            reason = "stay in the engine" if model.ranking.probabilities else "are not probabilities"
+            first = ((f" The scores {reason}, so there is no Brier score, log loss or ECE.", "muted"),)
+        return [first, *paragraph(f"{sentence}.", width, most=height - 1)]
+
+
+class Reliability(_CalibrationPanel):
+    def draw_bins(self, view: View, calibration: Calibration, current: int, width: int, height: int) -> list[Line]:
+        bins, scored = calibration.bins, calibration.ece is not None
+        xs = np.array([each.mean_score for each in bins] if scored else np.arange(1, len(bins) + 1), np.float64)
+        ys = np.array([each.rate for each in bins])
+
+        def chart() -> Chart:
+            line = Series(xs, ys, "model0")
+            if not scored:
+                return Chart(Axis.linear(0, len(bins), "score band"), Axis.linear(0, ys.max()), (line,))
+            top = max(xs.max(), ys.max())
+            x, y = (Axis.unit(name) if top > 0.5 else Axis.linear(0, top, name) for name in ("mean score", ""))
+            return Chart(x, y, (Series(np.array([0.0, 1]), np.array([0.0, 1]), "muted", dotted=True), line))
+
+        markers = [
+            *(Marker(x, y, "○", "model0") for x, y in zip(xs, ys, strict=True)),
+            Marker(xs[current], ys[current]),
+        ]
+        title = f"Share {clip(view.model.positive, 12)} by score"
+        return self.canvas(view.model, chart).lines(((title, "strong"),), markers, note="dots: perfect" * scored)
+
+
+class BinTable(_CalibrationPanel):
+    def draw_bins(self, view: View, calibration: Calibration, current: int, width: int, height: int) -> list[Line]:
+        bins, scored = calibration.bins, calibration.ece is not None
+        shown = window(current, len(bins), height - 3)
+        digits = next((d for d in range(3, 9) if len({f"{each.low:.{d}g}" for each in bins}) == len(bins)), 9)
+        rows = [["Scores from", "Rows", *["Mean"] * scored, "Actual"]]
+        for each in (bins[index] for index in shown):
+            ends = f"{each.low:.{digits}g}" + (f" to {each.high:.{digits}g}" if width > 56 else "")
+            rows.append([ends, amount(each.size), *[fixed(each.mean_score)] * scored, fixed(each.rate)])
+        roles = ["muted", *("selected" if index == current else "text" for index in shown)]
+        body = [
+            spread(((("▸" if role == "selected" else " ") + "".join(row), role),), (), width - 2, (" ", role))
+            for row, role in zip(aligned(rows, 1 + (width > 44)), roles, strict=True)
+        ]
+        return box(body, width, height, "Bins of equal size")
+
+
+class CalibrationTab(Tab):
+    def __init__(self) -> None:
+        super().__init__(classes="stacks")
+        self.panels = Meaning(), Reliability(), BinTable()
+
+    def compose(self) -> ComposeResult:
+        yield self.panels[0]
+        yield Container(*self.panels[1:], classes="pair")

@@ -1,0 +1,1 @@
+"""The panels that tabs are made of."""

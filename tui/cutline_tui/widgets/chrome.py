@@ -1,0 +1,128 @@
+"""The lines that frame every tab: the heading, the notice and the key hints."""
+
+from dataclasses import replace
+from itertools import accumulate
+
+from cutline.text import exact, plural
+from cutline_tui.jobs import Job
+from cutline_tui.keys import TAB_NAMES
+from cutline_tui.lines import Line, Span, bar, cells, clip, message, paragraph, spread, width_of
+from cutline_tui.state import View
+from cutline_tui.widgets.panel import Panel
+
+_NAME = (" cutline ", "positive strong")
+
+
+class Heading(Panel):
+    def draw_without_data(self, width: int, height: int) -> list[Line]:
+        return [(_NAME,)]
+
+    def draw(self, view: View, width: int, height: int) -> list[Line]:
+        model = view.model
+        size = plural(model.rows, "row")
+        classes = f"{model.positives:,} {clip(model.positive, 16)}, {model.rows - model.positives:,} {clip(model.negative, 16)}"
+        columns = f"{clip(model.label, 20)} ← {clip(model.name, 24)}"
+        room = width - 10
+        choices = (
+            f" · {size} · {classes} · {columns}",
+            f" · {classes} · {columns}",
+            f" · {size} · {columns}",
+            f" · {size}",
+        )
+        facts = next((text for text in choices if cells(text) + min(cells(model.source), 18) <= room), choices[-1])
+        source = model.source if cells(model.source) <= room - cells(facts) else model.source.rpartition("/")[2]
+        title = (_NAME, (" " + clip(source, max(room - cells(facts), 8)), "strong"), (facts, "muted"))
+        return [title, tuple(self._tabs(view, width))]
+
+    def _tabs(self, view: View, width: int) -> list[Span]:
+        return [
+            (
+                f" {index + 1} {name} " if width >= 72 or index == view.tab else f" {index + 1} ",
+                "selected" if index == view.tab else "muted",
+            )
+            for index, name in enumerate(TAB_NAMES)
+        ]
+
+    def pointed_at(self, view: View, x: int, y: int) -> View:
+        ends = accumulate(len(text) for text, _ in self._tabs(view, self.size.width))
+        return replace(view, tab=next((index for index, end in enumerate(ends) if y == 1 and x < end), view.tab))
+
+
+class Notice(Panel):
+    """The goal, the pin, and whatever was assumed or left out."""
+
+    def paint(self) -> None:
+        view = self.host.view
+        rows = len(self.draw(view, self.screen.size.width, 0)) if view else 0
+        self.display = bool(rows)
+        self.styles.height = rows or 1
+        super().paint()
+
+    def draw(self, view: View, width: int, height: int) -> list[Line]:
+        decision, lines = view.decision, []
+        if decision.unmet:
+            lines += paragraph(" ".join(decision.unmet), width, "warning", most=3)
+        elif decision.goal:
+            caution = "see the holdout" if view.held_out else "check with --holdout ($)"
+            text = f"Best for {self.host.look.rule(decision.goal)}. Optimistic on this data: {caution}."
+            lines += paragraph(text, width, most=2)
+        notes = " ".join((*view.model.notes, *(view.study.holdouts[view.active].notes[:1] if view.held_out else ())))
+        if view.model.notes:
+            most = 1 if self.screen.size.height < 30 else 2
+            shown = paragraph(notes, width, "warning")
+            if len(shown) > most:
+                shown = [*shown[: most - 1], spread(shown[most - 1], ((" n", "strong"), (" more ", "muted")), width)]
+            lines += shown
+        return lines
+
+
+def _progress(job: Job[object], width: int) -> Line:
+    fraction = job.progress.fraction
+    return ((bar(fraction, width), "positive"), (f" {fraction:4.0%}", "muted")) if fraction is not None else ()
+
+
+class Hints(Panel):
+    def draw_without_data(self, width: int, height: int) -> list[Line]:
+        return [((" q", "strong"), (" cancel and quit", "muted"))]
+
+    def draw(self, view: View, width: int, height: int) -> list[Line]:
+        if (job := self.host.job) is not None:
+            return [
+                spread(
+                    ((f" {job.status}", "text"),),
+                    (*_progress(job, 12), ("  Esc", "strong"), (" cancel ", "muted")),
+                    width,
+                )
+            ]
+        hints = [("←→", "move"), *self.host.main.tab.hints(view)]
+        if len(view.study.models) > 1:
+            hints.append(("m", "model"))
+        if view.wider:
+            hints.insert(1, ("Bksp", "widen"))
+        pin = "pin" if view.pinned is None else f"pinned at {exact(view.pinned.threshold)}"
+        hints += [("t", "type"), ("b", "best"), ("p", pin), ("e", "export"), ("o", "open"), ("g", "generate")]
+        hints += [("$", "costs"), ("/", "filter"), ("c", "columns")]
+        line: Line = ()
+        last: Line = ((" ?", "strong"), (" help ", "muted"), (" q", "strong"), (" quit", "muted"))
+        for key, meaning in dict(hints).items():
+            hint = ((f" {key}", "strong"), (f" {meaning} ", "muted"))
+            if width_of((*line, *hint, *last)) <= width:
+                line += hint
+        return [line + last]
+
+
+class Welcome(Panel):
+    """Progress, until there is data to show."""
+
+    def draw_without_data(self, width: int, height: int) -> list[Line]:
+        if (job := self.host.job) is None:
+            return []
+        gauge = _progress(job, min(width - 10, 40))
+        return [
+            *message(job.status, width, height - 4, "text"),
+            (),
+            ((" " * ((width - width_of(gauge)) // 2), "text"), *gauge),
+        ]
+
+    def draw(self, view: View, width: int, height: int) -> list[Line]:
+        return []
