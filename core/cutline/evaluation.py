@@ -1,5 +1,6 @@
 """One model's scores against the truth. The app, the report and the Python API all read this."""
 
+import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Protocol
@@ -15,7 +16,7 @@ from cutline.analysis.search import search
 from cutline.analysis.slices import Slice
 from cutline.deployment import Deployment
 from cutline.errors import ColumnPreview, CutlineError, UnmetGoal
-from cutline.metrics import CELLS, METRICS, Counts, Metric, Point
+from cutline.metrics import METRICS, Counts, Metric, Point
 from cutline.options import parse_threshold
 from cutline.progress import Progress
 from cutline.ranking import Ranking
@@ -101,11 +102,13 @@ class Evaluation:
     def at(self, threshold: float) -> Point:
         threshold = parse_threshold(threshold)
         counts = self.exact_at(threshold).counts(self.ranking.cut(threshold))
-        whole = not self.ranking.weighted and self.deployment.prevalence is None
-        cells: dict[str, Any] = {cell: (int if whole else float)(getattr(counts, cell)) for cell in CELLS}
         # Net benefit takes the threshold as typed, not as rounded to the scores' type.
-        cells["probability"] = threshold if self.ranking.probabilities and 0 <= threshold < 1 else float("nan")
-        return Point(threshold, replace(counts, **cells))
+        probability = threshold if self.ranking.probabilities and 0 <= threshold < 1 else math.nan
+        return Point(threshold, replace(counts, probability=probability), self.whole)
+
+    @property
+    def whole(self) -> bool:
+        return not self.ranking.weighted and self.deployment.prevalence is None
 
     def threshold_for(self, cut: float) -> float:
         return thresholds.threshold_for(self.ranking, cut)

@@ -192,10 +192,14 @@ class Point:
 
     threshold: float
     counts: Counts
+    whole: bool
+    """The cells count rows, and are not sums of weights or rescaled."""
 
     def value(self, metric: Metric) -> float | None:
         value = metric.values(self.counts)
-        return None if math.isnan(value) else value if isinstance(value, int) else float(value)
+        if math.isnan(value):
+            return None
+        return int(value) if self.whole and metric.kind == "amount" and metric.name != "cost" else float(value)
 
     def __getitem__(self, name: str) -> float | None:
         return self.value(find_metric(name))

@@ -6,7 +6,7 @@ A *cut* is a threshold in that orientation and in the scores' own type.
 
 import math
 from bisect import bisect_left
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
@@ -161,6 +161,11 @@ class Ranking:
         found = [(each.scores, each.index(cut)) for each in self.classes]
         return max((float(scores[index - 1]) for scores, index in found if index), default=None)
 
+    def top_unflagged(self, cut: float) -> float:
+        """As `below`, but the top of an engine's band, and minus infinity if everything is flagged."""
+        score = self.below(cut)
+        return -math.inf if score is None else score if self.bands is None else self.bands.ceiling(score)
+
     def cut_flagging(self, mass: float, scales: tuple[float, float] = (1, 1)) -> float:
         """The highest score which, as a cut, flags at least `mass`."""
 
@@ -169,6 +174,3 @@ class Ranking:
 
         found = [(side.scores, bisect_left(side.scores, True, key=short)) for side in self.classes]
         return max((float(scores[index - 1]) for scores, index in found if index), default=self.lowest)
-
-    def with_classes(self, positive: ClassScores, negative: ClassScores) -> "Ranking":
-        return replace(self, positive=positive, negative=negative)

@@ -13,10 +13,8 @@ MAX_STOPS = 200
 
 def threshold_for(ranking: Ranking, cut: float) -> float:
     """The shortest decimal that flags the same rows as `cut`."""
-    low, high = ranking.below(cut), ranking.at_or_above(cut)
-    if low is not None and ranking.bands is not None:
-        low = ranking.bands.ceiling(low)
-    return ranking.sign * shortest_decimal(-math.inf if low is None else low, high, ranking.dtype.type) + 0.0
+    low, high = ranking.top_unflagged(cut), ranking.at_or_above(cut)
+    return ranking.sign * shortest_decimal(low, high, ranking.dtype.type) + 0.0
 
 
 def shortest_decimal(low: float, high: float, kind: type[np.floating] = np.float64) -> float:

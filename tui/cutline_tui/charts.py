@@ -124,8 +124,13 @@ class Canvas:
 
     def _trace(self, series: Series, xs: Array, ys: Array, style: PlotStyle) -> None:
         if series.dotted:
-            order, across = xs.argsort(), np.arange(0, self.columns, 2) / (self.columns - 1)
-            for x, y in zip(across, np.interp(across, xs[order], ys[order], np.nan, np.nan), strict=True):
+            order, across = xs.argsort(), np.linspace(0, 1, self.columns)
+            heights = np.interp(across, xs[order], ys[order], np.nan, np.nan)
+            # On a slope, only dots that are near their cell's middle, or the line would look like stairs.
+            rows = heights * (self.rows - 1)
+            slope = np.nan_to_num(abs(np.gradient(rows)))
+            kept = np.where(slope > 0.08, abs(rows - rows.round()) <= slope / 2, np.arange(self.columns) % 2 == 0)
+            for x, y in zip(across[kept], heights[kept], strict=True):
                 if 0 <= y <= 1:
                     self._put(x, y, ("·", series.role))
             return

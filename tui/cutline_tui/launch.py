@@ -42,6 +42,9 @@ def run(request: Request, look: Look | None = None) -> Decision | None:
     """The decision on screen when the app was closed, or None if nothing had loaded."""
     if not has_terminal():
         raise CutlineError("The app needs a terminal. Use cutline.evaluate here, or run this in one.")
+    # The reading starts first and goes on in native code while the interface is imported. What both need is
+    # imported here, because two threads must not enter one package's circular imports at once.
+    import cutline.sources.local  # noqa: F401
     from cutline_tui.loading import first_view
 
     loading = Job(lambda progress: first_view(request, progress))
@@ -54,7 +57,7 @@ def run(request: Request, look: Look | None = None) -> Decision | None:
         raise app.failure
     if app.return_code:
         raise SystemExit(app.return_code)
-    return app.view and app.view.decision
+    return app.view.decision if app.view else None
 
 
 def farewell(decision: Decision) -> str:

@@ -12,18 +12,18 @@ Span = tuple[str, str]
 Line = tuple[Span, ...]
 
 
-def cells(text: str) -> int:
-    return len(text) if text.isascii() else cell_len(text)
+cells = lru_cache(4096)(cell_len)
 
 
 def width_of(line: Iterable[Span]) -> int:
-    return sum(cells(text) for text, _ in line)
+    return sum([cells(text) for text, _ in line])
 
 
 def plain(line: Line) -> str:
-    return "".join(text for text, _ in line)
+    return "".join([text for text, _ in line])
 
 
+@lru_cache(4096)
 def clip(text: str, width: int) -> str:
     text = inert(text[: 4 * max(width, 0) + 4])
     return text if cells(text) <= width else set_cell_size(text, width - 1) + "…" if width > 0 else ""
@@ -123,3 +123,15 @@ def aligned(rows: Sequence[Sequence[str]], gap: int = 2) -> list[list[str]]:
         [left(row[0], widths[0]), *(right(c, w + gap) for c, w in zip(row[1:], widths[1:], strict=True))]
         for row in rows
     ]
+
+
+def table(rows: Sequence[Sequence[str]], selected: int, width: int) -> list[Line]:
+    """A header and rows, spaced as widely as fits. A cell that starts with a triangle stands out."""
+    tight = 1 + sum(map(cells, aligned(rows, 0)[0]))
+    gap = min(max((width - 1 - tight) // max(len(rows[0]) - 1, 1), 1), 4)
+    lines = []
+    for index, row in enumerate(aligned(rows, gap)):
+        role = "selected" if index == selected else "text" if index else "muted"
+        spans = ((text, f"{role} warning" if text.lstrip().startswith(("▲", "▼")) else role) for text in row)
+        lines.append(fit((("▸" if index == selected else " ", role), *spans), width, (" ", role)))
+    return lines

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from importlib import import_module
-from typing import TYPE_CHECKING, ClassVar, cast
+from typing import TYPE_CHECKING, cast
 
 from textual.app import ComposeResult
 from textual.containers import Container
@@ -39,8 +39,8 @@ class OrderlyScreen(Screen[None]):
 
 class MainScreen(OrderlyScreen):
     AUTO_FOCUS = None
-    HORIZONTAL_BREAKPOINTS: ClassVar = [(0, "-narrow"), (72, "-normal"), (140, "-wide")]
-    VERTICAL_BREAKPOINTS: ClassVar = [(0, "-short"), (30, "-tall"), (56, "-vast")]
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (72, "-normal"), (140, "-wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (30, "-tall"), (56, "-vast")]  # noqa: RUF012
 
     def __init__(self) -> None:
         super().__init__()
@@ -75,7 +75,8 @@ class MainScreen(OrderlyScreen):
             tab.arrange_for(self.view)
             panels = [*self._chrome, *tab.panels]
         for panel in panels:
-            panel.paint()
+            if panel.display:
+                panel.paint()
 
     async def _mounted_tab(self) -> Tab:
         if self.tab.parent is None:

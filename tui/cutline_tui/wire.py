@@ -24,9 +24,9 @@ class CompactUpdate(ChopsUpdate):
 
     def render_segments(self, console: Console) -> str:
         pieces, pen = [], ("", "", "")
-        for y, x, strip in self._changed():
+        for y, x, runs in self._changed():
             pieces.append(f"\x1b[{y + 1};{x + 1}H")
-            for text, style, _ in strip:
+            for text, style in runs:
                 if not text:
                     continue
                 wanted = _codes(style, console)
@@ -44,17 +44,20 @@ class CompactUpdate(ChopsUpdate):
         self.size = len(written.encode())
         return written
 
-    def _changed(self) -> Iterator[tuple[int, int, Strip]]:
+    def _changed(self) -> Iterator[tuple[int, int, list[tuple[str, Style | None]]]]:
         for y, start, stop in self.spans:
             for end, (x, strip) in zip(self.chop_ends[y], self.chops[y].items(), strict=False):
-                if strip is not None and x < stop and end > start:
-                    # Cropping could cut a wide character in two.
-                    narrow = strip.cell_length == len(strip.text)
-                    yield (
-                        (y, max(start, x), strip.crop(max(start - x, 0), min(end, stop) - x))
-                        if narrow
-                        else (y, x, strip)
-                    )
+                if strip is None or x >= stop or end <= start:
+                    continue
+                if end - x != len(strip.text):  # Trimming could cut a wide character in two.
+                    yield y, x, [(text, style) for text, style, _ in strip]
+                    continue
+                runs, at = [], x
+                for text, style, _ in strip:
+                    if at < stop and at + len(text) > start:
+                        runs.append((text[max(start - at, 0) : stop - at], style))
+                    at += len(text)
+                yield y, max(start, x), runs
 
 
 @lru_cache(1024)

@@ -1,7 +1,8 @@
 """Whether scores mean what they say."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 import numpy as np
 
@@ -24,7 +25,7 @@ class Bin:
 
     @property
     def rate(self) -> float:
-        return self.positives / self.size
+        return self.positives / self.size if self.size else 0
 
 
 @dataclass(frozen=True)
@@ -41,33 +42,39 @@ def calibrate(ranking: Ranking, deployment: Deployment) -> Calibration:
     scales, total = deployment.scales, ranking.mass
     tops = (ranking.cut_flagging(total * k / BINS * (1 - 1e-12), scales) for k in range(1, BINS))
     cuts = sorted({ranking.lowest, *tops})
-    edges = [[*side.index(cuts).tolist(), len(side.scores)] for side in ranking.classes]
-    sizes = [
-        -scale * np.diff(side.mass_from(at)) for scale, side, at in zip(scales, ranking.classes, edges, strict=True)
-    ]
+    bins = [_bin(ranking, scales, start, stop) for start, stop in zip_longest(cuts, cuts[1:])]
     # Inside an engine's band the scores themselves are unknown.
-    scored = ranking.probabilities and ranking.bands is None
-    sums = _sum_losses(ranking, scales, edges) if scored else None
-
-    bins = []
-    for index, cut in enumerate(cuts):
-        below_next = ranking.below(cuts[index + 1]) if index + 1 < len(cuts) else None
-        top = (
-            ranking.highest
-            if below_next is None
-            else ranking.bands.ceiling(below_next)
-            if ranking.bands
-            else below_next
-        )
-        low, high = sorted(float(str(ranking.dtype.type(ranking.sign * end))) for end in (cut, top))
-        size = float(sizes[0][index] + sizes[1][index])
-        if size > 0:
-            mean = None if sums is None else float(sums[index, 0]) / size
-            bins.append(Bin(low, high, size, float(sizes[0][index]), mean))
-    if sums is None:
+    if not ranking.probabilities or ranking.bands is not None:
         return Calibration(tuple(bins))
-    ece = math.fsum(abs(sums[:, 0] - sizes[0])) / total
-    return Calibration(tuple(bins), math.fsum(sums[:, 1]) / total, math.fsum(sums[:, 2]) / total, ece)
+    sums = _sum_losses(ranking, scales, [[*side.index(cuts).tolist(), len(side.scores)] for side in ranking.classes])
+    means = [float(scores) / each.size if each.size else None for each, scores in zip(bins, sums[:, 0], strict=True)]
+    return Calibration(
+        tuple(replace(each, mean_score=mean) for each, mean in zip(bins, means, strict=True)),
+        brier=math.fsum(sums[:, 1]) / total,
+        log_loss=math.fsum(sums[:, 2]) / total,
+        ece=math.fsum(abs(sums[:, 0] - [each.positives for each in bins])) / total,
+    )
+
+
+def neighbourhood(ranking: Ranking, deployment: Deployment, cut: float) -> Bin:
+    """The rows scored nearest to a cut. Where positives are rare, a tenth of all rows is too wide to say anything."""
+    rows = ranking.positive.rows + ranking.negative.rows
+    reach = ranking.mass * max(20, math.sqrt(rows) / 2) / rows
+    flagged = sum(side.mass_at_least(cut) for side in ranking.classes)
+    low, high = (ranking.cut_flagging(mass) for mass in (flagged + reach, max(flagged - reach, 0)))
+    stop = ranking.above(high)
+    return _bin(ranking, deployment.scales, low, None if stop == math.inf else stop)
+
+
+def _bin(ranking: Ranking, scales: tuple[float, float], start: float, stop: float | None) -> Bin:
+    """The scores from `start` up to, and not including, `stop`."""
+    positives, negatives = (
+        scale * float(side.mass_at_least(start) - (0 if stop is None else side.mass_at_least(stop)))
+        for scale, side in zip(scales, ranking.classes, strict=True)
+    )
+    top = ranking.highest if stop is None else ranking.top_unflagged(stop)
+    low, high = sorted(float(str(ranking.dtype.type(ranking.sign * end))) for end in (start, top))
+    return Bin(low, high, positives + negatives, positives, None)
 
 
 def _sum_losses(ranking: Ranking, scales: tuple[float, float], edges: list[list[int]]) -> np.ndarray:

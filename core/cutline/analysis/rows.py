@@ -54,7 +54,7 @@ class ScoredRows:
         return list(in_parallel(rank, (self.truth, ~self.truth)))
 
     def flagged(self, cut: float) -> Array:
-        return self.scores >= self.scores.dtype.type(cut)
+        return np.asarray(self.scores >= self.scores.dtype.type(cut))
 
     def _split(self, which: int, cut: float) -> int:
         scores = self.ranked[which][0]

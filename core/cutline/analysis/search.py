@@ -4,6 +4,7 @@ The scores are cut into segments. Inside one, TP and FP lie in a box, and every 
 box's corners. Segments whose corners cannot beat the best point so far are never opened.
 """
 
+import sys
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -18,7 +19,7 @@ from cutline.sorting import Array
 
 _SEGMENTS = 1024
 _SEGMENTS_AT_ONCE = 16
-_WORST = -np.finfo(np.float64).max
+_WORST = -sys.float_info.max
 
 
 @dataclass(frozen=True)

@@ -20,8 +20,8 @@ def command_for(decision: Decision, requirements: tuple[str, ...] = ()) -> str |
         goal=decision.goal,
         threshold=thresholds[:1] if len(set(thresholds)) == 1 else thresholds,
         # Their names, unlike what was typed, hold no password.
-        holdout=request.holdout and request.holdout.name,
-        labels_file=request.labels and request.labels.name,
+        holdout=request.holdout.name if request.holdout else None,
+        labels_file=request.labels.name if request.labels else None,
     )
     # Spell out what was guessed, so that the command does not depend on the guess.
     if len({(model.label, model.positive) for model in models}) == 1:

@@ -56,7 +56,7 @@ def _results(model: Evaluation, threshold: float, bootstrap: bool = True) -> Rec
     return {
         "rows": model.rows,
         "positives": model.positives,
-        "counts": {cell: getattr(point.counts, cell) for cell in CELLS},
+        "counts": {cell: point[cell] for cell in CELLS},
         "metrics": {name: point.value(metric) for name, metric in METRICS.items()},
         "summary": model.summary,
         "intervals": model.intervals(point, bootstrap),

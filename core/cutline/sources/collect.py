@@ -71,7 +71,7 @@ class Collector:
         classes = []
         for scores, weights, costs in self._buffers:
             assert scores is not None
-            classes.append((scores.finish(), weights and weights.finish(), costs and costs.finish()))
+            classes.append((scores.finish(), weights.finish() if weights else None, costs.finish() if costs else None))
         self._buffers = []
         carried = sum(len(scores) for scores, weights, costs in classes if weights is not None or costs is not None)
         memory.require(self._extraction.table.name, 16 * carried)

@@ -26,7 +26,7 @@ class Tab(Widget):
 
     @property
     def page_size(self) -> int:
-        return max(self.size.height - 6, 1)
+        return max(self.outer_size.height - 6, 1)
 
     def compose(self) -> ComposeResult:
         yield from self.panels

@@ -4,11 +4,11 @@ import numpy as np
 from textual.app import ComposeResult
 from textual.containers import Container
 
-from cutline.analysis.calibration import Calibration
+from cutline.analysis.calibration import Calibration, neighbourhood
 from cutline.analysis.intervals import wilson
 from cutline.text import amount, exact, fixed, percent
 from cutline_tui.charts import Axis, Chart, Marker, Series
-from cutline_tui.lines import Line, aligned, box, clip, message, paragraph, spread, window
+from cutline_tui.lines import Line, box, clip, message, paragraph, table, window
 from cutline_tui.state import View
 from cutline_tui.tabs import Tab
 from cutline_tui.widgets.curves import ChartPanel
@@ -31,18 +31,17 @@ class _CalibrationPanel(ChartPanel):
 
 class Meaning(_CalibrationPanel):
     def draw_bins(self, view: View, calibration: Calibration, current: int, width: int, height: int) -> list[Line]:
-        model, here = view.model, calibration.bins[current]
-        sentence = f"Near {exact(view.threshold)}, in rows scored {here.low:.4g} to {here.high:.4g}, {percent(here.rate)} are {model.positive}"
-        if (
-            not model.ranking.weighted
-            and model.deployment.prevalence is None
-            and (ends := wilson(here.positives, here.size))
-        ):
+        model = view.model
+        near = neighbourhood(model.ranking, model.deployment, view.cut)
+        sentence = (
+            f"A score near {exact(view.threshold)} means {percent(near.rate)} {model.positive}, "
+            f"going by the {amount(near.size)} rows scored {near.low:.4g} to {near.high:.4g}"
+        )
+        if model.whole and (ends := wilson(near.positives, near.size)):
             sentence += f" (95% CI {percent(ends[0])} to {percent(ends[1])})"
-        if here.mean_score is not None:
-            sentence += f", where the scores promise {percent(here.mean_score)}"
         if calibration.ece is not None:
-            losses = f" Brier {fixed(calibration.brier)} · log loss {fixed(calibration.log_loss)} · ECE {fixed(calibration.ece)}"
+            named = {"Brier": calibration.brier, "log loss": calibration.log_loss, "ECE": calibration.ece}
+            losses = " " + " · ".join(f"{name} {fixed(value)}" for name, value in named.items())
             first: Line = ((losses, "strong"), ("  (lower is better)", "muted"))
         else:
             reason = "stay in the engine" if model.ranking.probabilities else "are not probabilities"
@@ -81,11 +80,7 @@ class BinTable(_CalibrationPanel):
         for each in (bins[index] for index in shown):
             ends = f"{each.low:.{digits}g}" + (f" to {each.high:.{digits}g}" if width > 56 else "")
             rows.append([ends, amount(each.size), *[fixed(each.mean_score)] * scored, fixed(each.rate)])
-        roles = ["muted", *("selected" if index == current else "text" for index in shown)]
-        body = [
-            spread(((("▸" if role == "selected" else " ") + "".join(row), role),), (), width - 2, (" ", role))
-            for row, role in zip(aligned(rows, 1 + (width > 44)), roles, strict=True)
-        ]
+        body = table(rows, current - shown.start + 1, width - 2)
         return box(body, width, height, "Bins of equal size")
 
 

@@ -59,7 +59,7 @@ class ModelTable(Panel):
             lines.append(spread((letter, (text, role)), (), width, (" ", role)))
         if tests is None:
             return [*lines, ((f" {job.status if job else 'Working…'}", "muted"),)]
-        pairs = [(min(view.active, other), max(view.active, other)) for other in _rivals(view, self.screen.size.height)]
+        pairs = [(min(view.active, other), max(view.active, other)) for other in _rivals(view, self.app.size.height)]
         return [*lines, *(line for pair in pairs for line in self._test(view, *pair, tests[pair]))]
 
     def _test(self, view: View, a: int, b: int, test: Comparison) -> list[Line]:
@@ -95,7 +95,7 @@ class CompareTab(Tab):
     def arrange_for(self, view: View) -> None:
         count = len(view.study.models)
         self._plots.display = count > 1
-        self.panels[0].styles.height = 1 + count + 2 * len(_rivals(view, self.screen.size.height)) if count > 1 else 15
+        self.panels[0].styles.height = 1 + count + 2 * len(_rivals(view, self.app.size.height)) if count > 1 else 15
 
     def hints(self, view: View) -> list[tuple[str, str]]:
         return (

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from rich.text import Text
 
 from cutline.analysis.rows import Listing, ScoredRows
 from cutline.evaluation import Evaluation
@@ -154,7 +155,7 @@ class RowList(Panel):
             asked = np.array(self._asked)
             job = self.host.background.get("fetch", (model, self._asked), lambda p: _fetched(model, asked, p))  # noqa: B023
             if job is None or job.result is None:
-                return job and job.failure and str(job.failure)
+                return str(job.failure) if job and job.failure else None
             self.columns, arrived = job.result
             self._known |= arrived
             self._asked = ()
@@ -180,7 +181,7 @@ class RowList(Panel):
         return list(layout.items())
 
     def pointed_at(self, view: View, x: int, y: int) -> View:
-        shown = window(min(view.row, self.count - 1), self.count, self.size.height - 4)
+        shown = window(min(view.row, self.count - 1), self.count, self.outer_size.height - 4)
         return replace(view, row=shown[y - 3]) if 0 <= y - 3 < len(shown) else view
 
 
@@ -220,13 +221,13 @@ class RowsTab(Tab):
     async def enter(self, view: View) -> None:
         from cutline_tui.dialogs.reader import Reader, field_list
 
-        def read(progress: Progress) -> Reader | None:
+        def read(progress: Progress) -> tuple[str, Text] | None:
             rows, listing = listed_rows(view, progress)
             if not len(listing):
                 return None
             index = min(view.row, len(listing) - 1)
             where, frame = view.model.origin.fetch(rows.places[listing.page(index, index + 1)], progress)
             fields = field_list(zip(frame.columns, map(_shown, frame.row(0)), strict=True))
-            return Reader(f"{view.model.source}, {where[0]} · {amount(index + 1)} of {amount(len(listing))}", fields)
+            return (f"{view.model.source}, {where[0]} · {amount(index + 1)} of {amount(len(listing))}", fields)
 
-        await self.host.perform(read, self.host.push_screen)
+        await self.host.perform(read, lambda found: found and self.host.push_screen(Reader(*found)))

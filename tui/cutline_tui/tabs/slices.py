@@ -7,7 +7,7 @@ from cutline.evaluation import Evaluation
 from cutline.metrics import METRICS, Point
 from cutline.progress import Progress
 from cutline.text import fixed, percent, span
-from cutline_tui.lines import Line, aligned, box, clip, message, paragraph, spread, width_of, window
+from cutline_tui.lines import Line, box, clip, message, paragraph, table, window
 from cutline_tui.state import View
 from cutline_tui.tabs import Tab
 from cutline_tui.widgets.panel import Panel
@@ -74,18 +74,14 @@ class SliceTable(Panel):
         listed = [_Row("(all)", view.model, view.point), *(rows[index] for index in shown)]
         headers = [name + "↓" * (index == view.slice_order > 0) for index, name in enumerate(_HEADERS)]
         texts = [self._texts(view, row, width) for row in listed]
-        roles = ["muted", "strong", *("selected" if index == selected else "text" for index in shown)]
-        body = [
-            spread((("▸" if role == "selected" else " ", role), *((text, "warning " + role if text.strip()[:1] in "▲▼" and role != "text" else "warning" if text.strip()[:1] in "▲▼" else role) for text in row)), (), width - 2, (" ", role))
-            for row, role in zip(aligned([headers, *texts], 1 + (width > 90)), roles, strict=True)
-        ]  # fmt: skip
+        body = table([headers, *texts], selected - shown.start + 2, width - 2)
         legend = (
             "no marks for weighted rows"
             if view.model.ranking.weighted
             else "▲▼ differs beyond noise · ? too few to judge"
         )
-        table = box(body, width, height - 2, f"By {clip(column, 24)}", legend, f"{selected + 1} of {len(rows)}")
-        return [*table, *self._detail(rows[selected], width)]
+        framed = box(body, width, height - 2, f"By {clip(column, 24)}", legend, f"{selected + 1} of {len(rows)}")
+        return [*framed, *self._detail(rows[selected], width)]
 
     def _texts(self, view: View, row: _Row, width: int) -> list[str]:
         marks = differences(row.part, row.point, view.point, self.slices) if row.part else {}
@@ -93,12 +89,7 @@ class SliceTable(Panel):
         if width >= 120:
             rates = [f"{text} {span(row.interval(name), 2):9}" for text, name in zip(rates, _RATES, strict=True)]
         sizes = [f"{row.model.rows:,}", f"{row.model.positives:,}"]
-        room = (
-            width
-            - 42
-            - width_of(((f"{view.model.rows:,}{view.model.positives:,}", ""),))
-            - (50 if width >= 120 else 8 * (width > 90))
-        )
+        room = width - 46 - len(f"{view.model.rows:,}{view.model.positives:,}") - 40 * (width >= 120)
         small = " ?" if row.part and row.part.small else ""
         return [
             clip(row.name, max(room, 8) - len(small)) + small,
@@ -117,7 +108,7 @@ class SliceTable(Panel):
 
     def pointed_at(self, view: View, x: int, y: int) -> View:
         rows = self.rows(view)
-        shown = window(self.index(view, rows), len(rows), self.size.height - 6)
+        shown = window(self.index(view, rows), len(rows), self.outer_size.height - 6)
         return replace(view, slice_name=rows[shown[y - 3]].name) if 0 <= y - 3 < len(shown) else view
 
 

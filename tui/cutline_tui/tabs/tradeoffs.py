@@ -133,7 +133,7 @@ class TradeoffsTab(Tab):
         self.panels = [TradeoffPanel(slot) for slot in range(5)]
 
     def _grid(self, view: View) -> tuple[int, int]:
-        width, height, count = self.screen.size.width, self.screen.size.height - 8, len(_plots(view))
+        width, height, count = self.app.size.width, self.app.size.height - 8, len(_plots(view))
         rows = 2 if height >= 22 else 1
         return max(min(width // (40 if width < 120 else 52), -(-count // rows)), 1), rows
 

@@ -1,6 +1,7 @@
 """The lines that frame every tab: the heading, the notice and the key hints."""
 
 from dataclasses import replace
+from functools import lru_cache
 from itertools import accumulate
 
 from cutline.text import exact, plural
@@ -20,7 +21,8 @@ class Heading(Panel):
     def draw(self, view: View, width: int, height: int) -> list[Line]:
         model = view.model
         size = plural(model.rows, "row")
-        classes = f"{model.positives:,} {clip(model.positive, 16)}, {model.rows - model.positives:,} {clip(model.negative, 16)}"
+        sizes = ((model.positives, model.positive), (model.rows - model.positives, model.negative))
+        classes = ", ".join(f"{count:,} {'× ' * name[-1:].isdigit()}{clip(name, 16)}" for count, name in sizes)
         columns = f"{clip(model.label, 20)} ← {clip(model.name, 24)}"
         room = width - 10
         choices = (
@@ -44,18 +46,20 @@ class Heading(Panel):
         ]
 
     def pointed_at(self, view: View, x: int, y: int) -> View:
-        ends = accumulate(len(text) for text, _ in self._tabs(view, self.size.width))
+        ends = accumulate(len(text) for text, _ in self._tabs(view, self.outer_size.width))
         return replace(view, tab=next((index for index, end in enumerate(ends) if y == 1 and x < end), view.tab))
 
 
 class Notice(Panel):
     """The goal, the pin, and whatever was assumed or left out."""
 
+    _rows = 0
+
     def paint(self) -> None:
         view = self.host.view
-        rows = len(self.draw(view, self.screen.size.width, 0)) if view else 0
-        self.display = bool(rows)
-        self.styles.height = rows or 1
+        rows = len(self.draw(view, self.app.size.width, 0)) if view else 0
+        if rows != self._rows:
+            self.styles.height = self._rows = rows
         super().paint()
 
     def draw(self, view: View, width: int, height: int) -> list[Line]:
@@ -66,10 +70,10 @@ class Notice(Panel):
             caution = "see the holdout" if view.held_out else "check with --holdout ($)"
             text = f"Best for {self.host.look.rule(decision.goal)}. Optimistic on this data: {caution}."
             lines += paragraph(text, width, most=2)
-        notes = " ".join((*view.model.notes, *(view.study.holdouts[view.active].notes[:1] if view.held_out else ())))
-        if view.model.notes:
-            most = 1 if self.screen.size.height < 30 else 2
-            shown = paragraph(notes, width, "warning")
+        if notes := " ".join(view.model.notes):
+            most = 1 if self.app.size.height < 30 else 2
+            routine = all(note.startswith("Took ") for note in view.model.notes)
+            shown = paragraph(notes, width, "muted" if routine else "warning")
             if len(shown) > most:
                 shown = [*shown[: most - 1], spread(shown[most - 1], ((" n", "strong"), (" more ", "muted")), width)]
             lines += shown
@@ -102,13 +106,18 @@ class Hints(Panel):
         pin = "pin" if view.pinned is None else f"pinned at {exact(view.pinned.threshold)}"
         hints += [("t", "type"), ("b", "best"), ("p", pin), ("e", "export"), ("o", "open"), ("g", "generate")]
         hints += [("$", "costs"), ("/", "filter"), ("c", "columns")]
-        line: Line = ()
-        last: Line = ((" ?", "strong"), (" help ", "muted"), (" q", "strong"), (" quit", "muted"))
-        for key, meaning in dict(hints).items():
-            hint = ((f" {key}", "strong"), (f" {meaning} ", "muted"))
-            if width_of((*line, *hint, *last)) <= width:
-                line += hint
-        return [line + last]
+        return [_as_many_as_fit(tuple(dict(hints).items()), width)]
+
+
+@lru_cache(8)
+def _as_many_as_fit(hints: tuple[tuple[str, str], ...], width: int) -> Line:
+    line: Line = ()
+    last: Line = ((" ?", "strong"), (" help ", "muted"), (" q", "strong"), (" quit", "muted"))
+    for key, meaning in hints:
+        hint = ((f" {key}", "strong"), (f" {meaning} ", "muted"))
+        if width_of((*line, *hint, *last)) <= width:
+            line += hint
+    return line + last
 
 
 class Welcome(Panel):

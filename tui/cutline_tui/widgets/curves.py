@@ -15,8 +15,11 @@ class ChartPanel(Panel):
     _canvas_key: Hashable = None
 
     def canvas(self, key: Hashable, chart: Callable[[], Chart]) -> Canvas:
-        if self._canvas is None or self._canvas_key != (key, self.size):
-            self._canvas, self._canvas_key = Canvas(chart(), *self.size, self.host.look.plot), (key, self.size)
+        if self._canvas is None or self._canvas_key != (key, self.outer_size):
+            self._canvas, self._canvas_key = (
+                Canvas(chart(), *self.outer_size, self.host.look.plot),
+                (key, self.outer_size),
+            )
         return self._canvas
 
 

@@ -17,16 +17,15 @@ def change(now: float | None, before: float | None) -> str:
 class Matrix(Panel):
     def draw(self, view: View, width: int, height: int) -> list[Line]:
         model = view.model
-        widest = len(amount(model.ranking.mass)) + (
-            9 if isinstance(view.point.tp, float) and model.ranking.mass < 1e5 else 6
-        )
+        widest = len(amount(model.ranking.mass)) + (9 if not model.whole and model.ranking.mass < 1e5 else 6)
         names = max(cells(model.positive), cells(model.negative))
         margin = max(min(names + 5, width - 4 - 2 * widest, (width - 2) // 3), 0)
         cell_width = (width - 4 - margin) // 2
         below = self._below(view, width)
         room = height - 3 - len(below)
         cell_height = min(max((room - 1) // 2, 1), 7)
-        says = (centre(f"says {name}", cell_width + 1) for name in (model.positive, model.negative))
+        verb = "says" if names + 5 <= cell_width else "→"
+        says = (centre(f"{verb} {name}", cell_width) + " " for name in (model.positive, model.negative))
         body: list[Line] = [((" " * margin + "".join(says), "muted"),)]
         for name, role, pair in (
             (model.positive, "positive", ("tp", "fn")),
@@ -55,7 +54,8 @@ class Matrix(Panel):
         share = count / total if total else 0
         heat = f"{'right' if cell in ('tp', 'tn') else 'wrong'}{round(share * HEAT_LEVELS)}"
         mark = "■" if cell in metric.above else "□" if cell in metric.below else " "
-        text = f"{cell.upper()} {amount(count)}"
+        longest = max(len(amount(getattr(point.counts, each))) for each in CELLS)
+        text = f"{cell.upper()} {amount(count):{min(longest, max(width - 5, 1))}}"
         text = f"{mark} {text}  " if len(text) + 4 <= width else f"{mark} {text}" if len(text) + 2 <= width else text
         details = [f"{_NAMES[cell]} {percent(share)}" if width > 18 else percent(share)]
         if view.pinned:
@@ -73,11 +73,11 @@ class Matrix(Panel):
     def _below(self, view: View, width: int) -> list[Line]:
         """One line each for the holdout's counts and, where the cells have no room for it, the change since the pin."""
         lines: list[Line] = []
-        if view.pinned and self.size.height < 9:
+        if view.pinned and self.outer_size.height < 9:
             changes = " ".join(f"{cell.upper()} {change(view.point[cell], view.pinned[cell])}" for cell in CELLS[:2])
             lines.append(((f" vs {exact(view.pinned.threshold)}: ", "muted"), (changes, "text")))
         if view.held_out:
             counts = [f"{cell.upper()} {amount(view.held_out[cell])}" for cell in CELLS]
             text = " ".join(counts if len(" ".join(counts)) + 11 <= width else counts[:2])
             lines.append(((" holdout ", "muted"), (text, "text")))
-        return lines[: max(self.size.height - 5, 0)]
+        return lines[: max(self.outer_size.height - 5, 0)]

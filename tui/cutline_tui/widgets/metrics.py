@@ -21,8 +21,8 @@ def with_metric_moved(view: View, step: int) -> View:
 class MetricList(Panel):
     def _layout(self, view: View) -> tuple[range, int]:
         """The metrics that are shown, and in how many columns."""
-        rows, count = max(self.size.height - 2, 1), len(view.metrics)
-        columns = 2 if self.size.width >= 2 * _COLUMN and count > rows else 1
+        rows, count = max(self.outer_size.height - 2, 1), len(view.metrics)
+        columns = 2 if self.outer_size.width >= 2 * _COLUMN and count > rows else 1
         return window(view.metrics.index(view.selected_metric), count, rows * columns), columns
 
     def draw(self, view: View, width: int, height: int) -> list[Line]:
@@ -67,13 +67,13 @@ class MetricList(Panel):
 
     @staticmethod
     def _change(metric: Metric, view: View) -> str:
-        now, before = view.point.value(metric), view.pinned and view.pinned.value(metric)
+        now, before = view.point.value(metric), view.pinned.value(metric) if view.pinned else None
         return "" if now is None or before is None else ("−" if now < before else "+") + metric.show(abs(now - before))
 
     def pointed_at(self, view: View, x: int, y: int) -> View:
         shown, columns = self._layout(view)
         depth = -(-len(shown) // columns)
-        index = x * columns // self.size.width * depth + y - 1
+        index = x * columns // self.outer_size.width * depth + y - 1
         return (
             replace(view, metric=view.metrics[shown[index]].name)
             if 0 < y <= depth and 0 <= index < len(shown)

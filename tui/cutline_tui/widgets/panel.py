@@ -1,15 +1,17 @@
 """A widget that is a function of the view, and repaints only the cells that changed."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING, cast
 
 from rich.segment import Segment
 from textual import events
-from textual.geometry import Region
+from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
-from cutline_tui.lines import Line, fit, plain
+from cutline_tui.lines import Line, fit, plain, width_of
+from cutline_tui.look import as_ascii
 from cutline_tui.palette import style_of
 from cutline_tui.state import View
 
@@ -40,34 +42,35 @@ class Panel(Widget):
         """The view after a click or a drag on this cell."""
         return view
 
-    def _draw(self) -> list[Line]:
-        width, height = self._drawn_size = self.size
+    def _draw(self, size: Size) -> list[Line]:
+        width, height = self._drawn_size = size
         view = self.host.view
         lines = self.draw(view, width, height) if view else self.draw_without_data(width, height)
         return [fit(line, width) for line in [*lines, *[()] * height][:height]]
 
     def paint(self) -> None:
-        if not (self.display and self.size.area):
+        before, size = self._lines, self.outer_size
+        if not size.area or self._drawn_size != size:
             self._drawn_size = (0, 0)
-            return
-        before, resized = self._lines, self._drawn_size != self.size
-        self._lines = self._draw()
-        if resized:
             self.refresh()
-        elif regions := [
+            return
+        self._lines = self._draw(size)
+        if regions := [
             Region(start, y, stop - start, 1)
             for y, (old, new) in enumerate(zip(before, self._lines, strict=True))
             if old != new
-            for start, stop in _changes(old, new, self.size.width)
+            for start, stop in _changes(old, new, size.width)
         ]:
             self.refresh(*regions)
 
-    def render_line(self, y: int) -> Strip:
-        if self._drawn_size != self.size:
-            self._lines = self._draw()
-        theme, no_colour = self.app.theme, self.app.no_color
-        line = self._lines[y] if y < len(self._lines) else ()
-        return Strip([Segment(text, style_of(role, theme, no_colour)) for text, role in line], self.size.width)
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """A panel has no border or padding, so it does without Textual's pass that adds them."""
+        size, app = self.outer_size, self.app
+        if self._drawn_size != size:
+            self._lines = self._draw(size)
+        look = app.theme, app.no_color, self.host.look.ascii_only
+        lines = (self._lines[y] if y < len(self._lines) else () for y in crop.line_range)
+        return [_strip(line, *look).crop(crop.x, crop.right) for line in lines]
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         self.capture_mouse()
@@ -81,21 +84,27 @@ class Panel(Widget):
         self.release_mouse()
 
     def _point(self, event: events.MouseEvent) -> None:
-        if self.host.view is not None and self.host.job is None and self.size.area:
+        if self.host.view is not None and self.host.job is None and self.outer_size.area:
             self.host.show(self.pointed_at(self.host.view, event.x, event.y))
 
 
+@lru_cache(1024)
+def _strip(line: Line, theme: str, no_colour: bool, ascii_only: bool) -> Strip:
+    segments = [
+        Segment(as_ascii(text) if ascii_only else text, style_of(role, theme, no_colour)) for text, role in line
+    ]
+    return Strip(segments, width_of(line))
+
+
 def _changes(old: Line, new: Line, width: int) -> Iterator[tuple[int, int]]:
-    if not len(plain(old)) == len(plain(new)) == width:  # Characters are not cells here.
+    was, now = plain(old), plain(new)
+    if not len(was) == len(now) == width:  # Characters are not cells here.
         yield 0, width
         return
-    was, now = ([(char, role) for text, role in line for char in text] for line in (old, new))
-    start = last = None
-    for x, (a, b) in enumerate(zip(was, now, strict=True)):
-        if a != b:
-            if start is not None and last is not None and x - last > _WORTH_SKIPPING:
-                yield start, last + 1
-                start = None
-            start, last = x if start is None else start, x
-    if start is not None and last is not None:
-        yield start, last + 1
+    roles = ([role for text, role in line for _ in text] for line in (old, new))
+    changed = [x for x, (a, b, c, d) in enumerate(zip(was, now, *roles, strict=True)) if a != b or c != d]
+    start = 0
+    for index, x in enumerate(changed):
+        if index + 1 == len(changed) or changed[index + 1] - x > _WORTH_SKIPPING:
+            yield changed[start], x + 1
+            start = index + 1

@@ -18,10 +18,10 @@ class ThresholdStrip(Panel):
     _histograms: tuple[object, list[list[str]], str] = (None, [], "")
 
     def _margin(self, model: Evaluation) -> int:
-        return min(max(cells(model.positive), cells(model.negative)), 12, self.size.width // 4) + 2
+        return min(max(cells(model.positive), cells(model.negative)), 12, self.outer_size.width // 4) + 2
 
     def _columns(self, model: Evaluation) -> int:
-        return max(self.size.width - self._margin(model) - 1, 2)
+        return max(self.outer_size.width - self._margin(model) - 1, 2)
 
     def draw(self, view: View, width: int, height: int) -> list[Line]:
         model = view.model

@@ -159,7 +159,7 @@ class DelimitedTable(Table):
         separator = self._layout.separator
         records = Records(block.text, separator)
         quote, lines, fields = records.stray_quote(), records.lines, records.fields
-        for index in np.flatnonzero(fields != len(self.columns)):
+        for index in np.flatnonzero(fields != len(self.columns)).tolist():
             if quote is not None and lines[index] >= quote:
                 break
             if fields[index] > len(self.columns) or records.text(index).strip(b'" \t\r\n' + separator.encode()):

@@ -5,7 +5,7 @@ import gzip
 import io
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,7 +22,7 @@ else:
 
 MAX_LINE = 64 << 20
 _BLOCK = 4 << 20
-_OPENERS = {b"\x1f\x8b": gzip.open, b"\x28\xb5": zstd.open}
+_OPENERS: dict[bytes, Callable[[IO[bytes]], object]] = {b"\x1f\x8b": gzip.open, b"\x28\xb5": zstd.open}
 
 
 @dataclass(frozen=True)
