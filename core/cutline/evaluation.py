@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, NoReturn, Protocol
 
 from cutline import curves, thresholds
 from cutline.analysis import intervals
@@ -92,12 +92,15 @@ class Evaluation:
     def counts(self, cuts: Any) -> Counts:
         return self.deployment.counts(self.ranking, cuts)
 
+    def has_counts_at(self, threshold: float) -> bool:
+        """False only inside one of an engine's bands."""
+        return self.ranking.bands is None or not self.ranking.bands.splits(self.ranking.cut(threshold))
+
     def exact_at(self, threshold: float) -> "Evaluation":
-        """This evaluation, after one more query if the threshold lies inside an engine's band."""
-        cut = self.ranking.cut(threshold)
-        if self.ranking.bands is None or not self.ranking.bands.splits(cut):
+        """This evaluation, after one more query if it has no counts at the threshold."""
+        if self.has_counts_at(threshold):
             return self
-        return replace(self, ranking=self.origin.split_at(self.ranking, cut))
+        return replace(self, ranking=self.origin.split_at(self.ranking, self.ranking.cut(threshold)))
 
     def at(self, threshold: float) -> Point:
         threshold = parse_threshold(threshold)
@@ -207,7 +210,9 @@ class Evaluation:
 
     def slices(self, column: str, progress: Progress | None = None) -> dict[str, Slice]:
         return {
-            name: Slice(name, where, replace(self, ranking=ranking, skipped=0, assumptions=()))
+            name: Slice(
+                name, where, replace(self, ranking=ranking, origin=_SliceOrigin(where), skipped=0, assumptions=())
+            )
             for name, where, ranking in self.origin.slices(column, progress or Progress())
         }
 
@@ -230,6 +235,22 @@ class Evaluation:
 
 class RowsUnavailable(CutlineError):
     pass
+
+
+@dataclass(frozen=True)
+class _SliceOrigin:
+    """A slice has only its ranking. Going back to the source would give the rows of the whole."""
+
+    where: str
+    columns: tuple[ColumnPreview, ...] = ()
+
+    def pairs_with(self, other: Origin) -> bool:
+        return False
+
+    def _refuse(self, *args: Any, **kwargs: Any) -> NoReturn:
+        raise RowsUnavailable(f"A slice keeps only its counts. For more, load the source with where={self.where!r}.")
+
+    slices = rows = fetch = split_at = _refuse
 
 
 SUMMARIES = {

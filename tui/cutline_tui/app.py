@@ -210,8 +210,10 @@ class CutlineApp(App[None]):
         ):
             if isinstance(event, events.Paste):
                 self.screen.type(event.text.strip())
-            elif (key := self._sequences.mend(event)) is not None:
-                await self.screen.press(key)
+                return
+            for key in self._sequences.mend(event, typing=self.focused is not None):
+                if isinstance(self.screen, OrderlyScreen):
+                    await self.screen.press(key)
         else:
             await super().on_event(event)
 
@@ -219,7 +221,7 @@ class CutlineApp(App[None]):
         for action in ALL_ACTIONS:
             if action.action not in ("app.command_palette", "cancel"):
                 run = partial(self.run_action, action.action, self.main)
-                yield SystemCommand(action.description, f"Key: {action.shown}".replace("[", r"\["), run)
+                yield SystemCommand(action.description, f"Key: {action.shown}", run)
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *[self._ascii] * self.look.ascii_only]

@@ -6,8 +6,8 @@ TAB_NAMES = ("Overview", "Trade-offs", "Rows", "Slices", "Compare", "Calibration
 
 _SHOWN = {
     "left": "←", "right": "→", "up": "↑", "down": "↓", "comma": ",", "full_stop": ".", "pagedown": "PgDn",
-    "pageup": "PgUp", "slash": "/", "question_mark": "?", "dollar_sign": "$", "left_square_bracket": "[",
-    "right_square_bracket": "]", "ctrl+p": "Ctrl+P", "ctrl+c": "Ctrl+C", "escape": "Esc", "colon": ":",
+    "pageup": "PgUp", "slash": "/", "question_mark": "?", "dollar_sign": "$", "less_than_sign": "<",
+    "greater_than_sign": ">", "ctrl+p": "Ctrl+P", "ctrl+c": "Ctrl+C", "escape": "Esc", "colon": ":",
 }  # fmt: skip
 
 
@@ -47,8 +47,8 @@ ACTIONS = {
         Action("backspace", "widen", "Go back from a slice"),
         Action("f,tab", "focus_on", "Choose the cell to list, or the column to slice by"),
         Action("s", "sort", "Change the order of rows or slices"),
-        Action("left_square_bracket", "columns(-1)", "Scroll the rows' columns left"),
-        Action("right_square_bracket", "columns(1)", "Scroll the rows' columns right"),
+        Action("less_than_sign", "columns(-1)", "Scroll the rows' columns left"),
+        Action("greater_than_sign", "columns(1)", "Scroll the rows' columns right"),
         Action("m", "model", "Next model"),
         Action("z", "zoom", "Zoom to the low-FPR corner"),
         Action("n", "ask('notes')", "Read what was assumed or left out"),

@@ -24,7 +24,7 @@ def reloaded_view(view: "View", request: Request, progress: Progress) -> "View":
     study = open_study(request, progress)
     if [(m.name, m.positive) for m in study.models] != [(m.name, m.positive) for m in view.study.models]:
         return _warmed(View.of(decide(study)), progress)
-    decision = decide(study.exact_at(view.pins or ()), typed=view.decision.thresholds)
+    decision = decide(study.exact_at(view.pins) if view.pins else study, typed=view.decision.thresholds)
     return _warmed(replace(view.decided(decision), row=0), progress)
 
 

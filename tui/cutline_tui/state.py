@@ -68,7 +68,8 @@ class View:
         if not self.study.holdouts:
             return None
         holdout = self.study.holdouts[self.active]
-        return holdout.at(self.threshold)
+        # Inside one of an engine's bands it would take a query, which a key press must not wait for.
+        return holdout.at(self.threshold) if holdout.has_counts_at(self.threshold) else None
 
     @property
     def metrics(self) -> list[Metric]:

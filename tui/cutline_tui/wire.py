@@ -88,23 +88,22 @@ class SplitSequences:
         self._pending: str | None = None
         self._since = 0.0
 
-    def mend(self, event: Key) -> Key | None:
-        """The key to act on, if any."""
-        pending, self._pending = (self._pending if time.monotonic() - self._since < self._PATIENCE else None), None
-        self._since = time.monotonic()
+    def mend(self, event: Key, typing: bool) -> list[Key]:
+        """The keys to act on. Unless text is being typed, a bracket can only be what is left of a sequence."""
+        pending = self._pending if time.monotonic() - self._since < self._PATIENCE else None
+        self._pending, self._since = None, time.monotonic()
+        char = event.character or ""
         if event.key == "escape":
             self._pending = ""
-            return event
-        char = event.character or ""
-        if event.key in ("alt+left_square_bracket", "alt+[", "alt+O", "alt+shift+o") or (
-            pending == "" and char in ("[", "O")
-        ):
+        elif char in ("[", "O") and (pending == "" or not typing):
             self._pending = "["
-            return None
-        if not pending or not event.is_printable:
-            return event
-        if char in "0123456789;:<=>?$":
+            return []
+        elif pending and char and char in "0123456789;:<=>?$":
             self._pending = pending + char
-            return None
-        key = dict(self._KEYS).get(pending[1:] + char)
-        return Key(key, None) if key else None
+            return []
+        elif pending and event.is_printable:
+            return [Key(key, None) for ending, key in self._KEYS if ending == pending[1:] + char]
+        elif event.key.startswith("alt+") and event.is_printable:
+            # Esc and the next key came in one packet.
+            return [Key("escape", None), Key(char, char)]
+        return [event]

@@ -38,6 +38,7 @@ def _model(record: Record, model: Record, index: int) -> Iterator[Section]:
         *([f"Goal: {record['goal']}"] if record["goal"] else []),
         f"Data: {_size(model)} in {model['label']}",
         *(f"Note: {note}" for note in model["notes"]),
+        *(f"Bounds: {SUMMARIES[area]} lies within {span(ends, 6)}" for area, ends in model["bounds"].items()),
     ]
     if holdout:
         facts.append(f"Holdout: {holdout['source']}, {_size(holdout | {'positive': positive})}, at the same threshold")

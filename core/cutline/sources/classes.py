@@ -1,6 +1,7 @@
 """What a label's values mean: which are the same class, which are missing, and which is positive by convention."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterable
 
 import polars as pl
@@ -29,7 +30,7 @@ def class_name(value: object) -> str | None:
 
 def class_key(value: object) -> str | None:
     name = class_name(value)
-    return None if name is None else " ".join(name.casefold().split())
+    return None if name is None else " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def is_number(key: str) -> bool:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 MAX_ROWS = 100_000_000
 _TRAINING_ROWS = 1618
 # The pool's size sets the shape of its clusters. This one gives the default seed about the AUC of the default data.
-_POOL_ROWS = 200_000
+_POOL_ROWS = 200_022
 
 
 @dataclass(frozen=True)

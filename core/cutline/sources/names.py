@@ -1,6 +1,7 @@
 """What a column's name says about it. These words, and no list of tools, are how columns are recognised."""
 
 import re
+import unicodedata
 from functools import lru_cache
 
 
@@ -25,7 +26,7 @@ NEGATIONS = _set("not non no")
 
 @lru_cache(4096)
 def words(name: str) -> tuple[str, ...]:
-    text = re.sub(r" \(\d+\)$|(?<=\d)\.0+(?![\d.])", "", name)
+    text = re.sub(r" \(\d+\)$|(?<=\d)\.0+(?![\d.])", "", unicodedata.normalize("NFKC", name))
     text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)
     return tuple(re.findall(r"(?:(?<![^\W_])-)?\d+|[^\W\d_]+", text.casefold()))
 
@@ -76,12 +77,12 @@ def score_rank(name: str) -> int:
         return 4 if plain else 2
     if found & (_RAW_SCORE | _PREDICTED):
         return 3 if plain else 2
-    return 1 if found & _VAGUE_SCORE and plain else 0
+    return 1 if (found & _VAGUE_SCORE and plain) or words(name)[:1] == ("p",) else 0
 
 
 def is_generic(found: tuple[str, ...]) -> bool:
     """Whether these words only say "probability", so that a number beside them can be a class."""
-    return set(found) <= _SCORE | _RAW_SCORE | _VAGUE_SCORE | _PREDICTED | _FILLER and found != ("model",)
+    return set(found) <= _SCORE | _RAW_SCORE | _VAGUE_SCORE | _PREDICTED | _FILLER
 
 
 def topic(name: str) -> set[str]:

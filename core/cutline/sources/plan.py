@@ -1,4 +1,4 @@
-"""Which column is which, and which class is positive. Every rule is here or in `scores`, and where none applies, cutline asks."""
+"""Which column is which, and which class is positive. Where no rule here or in `scores` applies, cutline asks."""
 
 from dataclasses import dataclass
 
@@ -122,7 +122,8 @@ class _Planner:
         }
         found = [column for column, rank in ranks.items() if rank == max(ranks.values())]
         if not found:
-            found = self._labels_by_value(pool)
+            empty = [c for c in pool if names.label_rank(c.name) >= 3 and not len(c.distinct)]
+            found = empty[:1] or self._labels_by_value(pool)
         if len(found) == 1:
             return found[0]
         if found:
@@ -171,18 +172,20 @@ class _Planner:
         positive = self._given_positive()
         if self.options.fit and not self.given:
             return [], positive or self._usual_positive([])
+        scored, wanted = set(self.named.values()), positive or self._convention()
+        general = [column for column in self.free if column not in self.named]
         if self.given:
             scores = self.given
-        elif (scored := set(self.named.values())) and (wanted := positive or self._convention()) in scored:
+        elif wanted in scored:
             # The class's own probabilities, and not its raw outputs, where a file has both.
             own = [column for column, key in self.named.items() if key == wanted]
             return [column for column in own if column.within_unit] or own, wanted
         elif len(scored) > 1 and positive is None:
             raise self._which_class([])
-        elif len(self.named) == 1 and not any(names.score_rank(c.name) == 4 and c not in self.named for c in self.free):
+        elif len(scored) == 1 and not (wanted and any(names.score_rank(c.name) == 4 for c in general)):
             scores = list(self.named)
         else:
-            scores = general_scores([c for c in self.free if c not in self.named], self.table.name, self.label.name)
+            scores = general_scores(general, self.table.name, self.label.name)
             self._check_not_own_output(scores)
         return scores, self._positive_for(scores, positive)
 
@@ -252,13 +255,15 @@ class _Planner:
         label = self.label
         words = not all(is_number(key) or key in ("true", "false") for key in self.classes)
         guessed = self.options.label is None and not self.table.truth_columns and not self.calls
-        if guessed and words and "label" in names.words(label.name) and names.label_rank(label.name) < 4:
+        rival = any(c.two_valued and c.classes.keys() == self.classes.keys() for c in self.free)
+        if guessed and (words or rival) and "label" in names.words(label.name) and names.label_rank(label.name) < 4:
             for score in scores:
                 if score.never_below_half and names.is_generic(names.words(score.name)):
                     raise Question(
                         f"{self.table.name} may be a model's own output: {quoted(score.name)} is never below 0.5, "
                         f"so {quoted(label.name)} may be the predicted class and not the truth.",
-                        f"Give the true labels with --labels-file or, if these are they, pass --label {shell_word(label.name)}.",
+                        "Name the true labels with --label or --labels-file. "
+                        f"If these are they, pass --label {shell_word(label.name)}.",
                     )
 
     def _confidence(self, score: Column, positive: str) -> Confidence | None:
@@ -298,9 +303,10 @@ class _Planner:
 
     def _say_what_was_guessed(self, scores: list[Column], positive: str) -> None:
         guesses = []
-        if self.options.label is None and len(self.table.columns) > 2:
+        obvious = len(self.table.columns) == 2
+        if self.options.label is None and not obvious and self.label.name != "label":
             guesses.append(f"{quoted(self.label.name)} as the label")
-        if not self.given and scores and len(self.table.columns) > 2:
+        if not self.given and not obvious and [score.name for score in scores] not in ([], ["score"]):
             guesses.append(f"{listed(score.name for score in scores)} as the score{'s' if len(scores) > 1 else ''}")
         if self.options.positive is None and positive != self._convention():
             guesses.append(f"{quoted(self.classes.get(positive, positive))} as the positive class")

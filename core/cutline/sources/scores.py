@@ -21,7 +21,8 @@ def class_columns(columns: list[Column], classes: Collection[str], literal: bool
     families: dict[tuple[str, ...], dict[Column, str]] = defaultdict(dict)
     for column in columns:
         found = _class_in(column.name, spellings, keys) or _class_in(column.name, aliases, keys, generic=True)
-        if found and not names.is_unnamed(column.name) and not names.label_rank(column.name) and _is_score(column):
+        a_label = names.label_rank(column.name) and not column.fractional
+        if found and not names.is_unnamed(column.name) and not a_label and _is_score(column, found[1]):
             families[found[1]][column] = found[0]
 
     named: dict[Column, str] = {}
@@ -32,9 +33,11 @@ def class_columns(columns: list[Column], classes: Collection[str], literal: bool
         if any(is_number(word) and word not in stem for column in family for word in names.words(column.name)):
             # A number is a class in p0 and p1, but not in model_1, or in score_1 beside score_2.
             numbered = [
-                column for column in columns if _without_numbers(column.name) == _without_numbers(" ".join(stem))
+                column
+                for column in columns
+                if names.words(column.name) != _without_numbers(column.name) == _without_numbers(" ".join(stem))
             ]
-            alone = len(numbered) == 1 and bool(stem) and names.is_generic(stem)
+            alone = len(numbered) == 1 and bool(stem) and names.is_generic(stem) and "model" not in stem
             if not (alone or (len(family) == len(numbered) and sum_to_one(list(family)))):
                 continue
         named |= family
@@ -45,10 +48,9 @@ def _without_numbers(name: str) -> tuple[str, ...]:
     return tuple(word for word in names.words(name) if not is_number(word))
 
 
-def _is_score(column: Column) -> bool:
-    return column.numbers is not None and (
-        names.score_rank(column.name) > 1 or (column.fractional and column.within_unit)
-    )
+def _is_score(column: Column, stem: tuple[str, ...]) -> bool:
+    named = names.score_rank(column.name) > 1 or names.score_rank(" ".join(stem)) > 0
+    return column.numbers is not None and (named or (column.fractional and column.within_unit))
 
 
 def _class_in(

@@ -1,5 +1,6 @@
 """`--where`: an SQL condition over columns that may still be text."""
 
+import re
 from itertools import islice, product
 
 import numpy as np
@@ -12,6 +13,11 @@ from cutline.sources.table import Batch, Table
 from cutline.text import quoted
 
 MAX_LENGTH = 20_000
+# These would be worked out for each batch, and not for the table.
+_AGGREGATE = re.compile(
+    r"\b(avg|min|max|sum|count|median|std\w*|var\w*|quantile\w*|first\w*|last\w*|corr|covar\w*|\w+_agg|over)\s*\(|\bselect\b",
+    re.IGNORECASE,
+)
 _EXAMPLE = (
     """Write SQL such as region = 'north' and amount > 100, with text in single quotes and odd names in double."""
 )
@@ -38,7 +44,7 @@ class RowFilter:
             self._expression = pl.sql_expr(f"({self.condition})")
         except pl.exceptions.PolarsError:
             raise CutlineError(f"Cannot read --where {quoted(self.condition)}. {_EXAMPLE}") from None
-        if not self._expression.meta.is_row_separable():
+        if _AGGREGATE.search(re.sub(r"'[^']*'|\"[^\"]*\"", "", self.condition)):
             raise CutlineError(f"--where {quoted(self.condition)} must look at one row at a time, with no aggregates.")
         try:
             self.columns = {name: table.find(name, "--where") for name in self._expression.meta.root_names()}

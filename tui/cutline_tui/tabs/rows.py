@@ -138,7 +138,7 @@ class RowList(Panel):
 
         hidden = len(self.columns) - len(layout) - min(view.first_column, len(self.columns))
         header = line("place", "score", [self.columns[index] for index, _ in layout], "muted")
-        lines = [spread(header, ((f" ] {hidden} more", "muted"),), width) if hidden > 0 else header]
+        lines = [spread(header, ((f" > {hidden} more", "muted"),), width) if hidden > 0 else header]
         for index, place, where, score in zip(shown, places, wheres, scores, strict=True):
             values = [_shown(self._known[place][1][column]) for column, _ in layout] if place in self._known else []
             lines.append(line(where, score, values, *(("selected", "▸") if index == selected else ("text", " "))))
@@ -204,7 +204,7 @@ class RowsTab(Tab):
         return [("↑↓", "row"), ("Enter", "read"), ("f", "cell"), ("s", "order"), ("e", "export"), ("J K", "page")]
 
     def selected(self, view: View, step: int) -> View:
-        last = max(self._list.count - 1, 0)
+        last = max(self._list.count - 1, 0) if self._list.columns else view.model.rows
         return replace(view, row=min(max(min(view.row, last) + step, 0), last))
 
     def reordered(self, view: View) -> View:

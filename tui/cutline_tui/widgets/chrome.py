@@ -70,6 +70,8 @@ class Notice(Panel):
             caution = "see the holdout" if view.held_out else "check with --holdout ($)"
             text = f"Best for {self.host.look.rule(decision.goal)}. Optimistic on this data: {caution}."
             lines += paragraph(text, width, most=2)
+        if view.study.holdouts and view.held_out is None:
+            lines += paragraph("Press t, then Enter, to have the engine count the holdout here.", width, "muted")
         if notes := " ".join(view.model.notes):
             most = 1 if self.app.size.height < 30 else 2
             routine = all(note.startswith("Took ") for note in view.model.notes)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 
-from cutline.text import span
+from cutline.text import fixed, span
 from cutline_tui.charts import Canvas, Chart
 from cutline_tui.curve_charts import LETTERS, Curve, traced
 from cutline_tui.lines import Line
@@ -40,10 +40,8 @@ class CurvePanel(ChartPanel):
         model, area = view.model, self.curve.area
         if area in model.bounds:
             return f"± {(model.bounds[area][1] - model.bounds[area][0]) / 2:.1g} from bands"
-        if view.held_out:
-            return f"holdout {getattr(view.study.holdouts[view.active], area) or 0:.3f}" * (
-                view.study.holdouts[view.active].roc_auc is not None
-            )
+        if view.study.holdouts:
+            return f"holdout {fixed(getattr(view.study.holdouts[view.active], area))}"
         job = self.host.background.get(area, model, lambda _: getattr(model, f"{area}_interval"))
         interval = job.result if job else None
         return "" if interval is None else f"95% CI {span(interval)}" if width > 56 else span(interval, 2)

@@ -15,7 +15,7 @@ FORMATS = (
     (rb"\x93NUMPY|PK\x03\x04.{26}[^\x00]{1,200}?\.npy", "arrays"),
     (rb"PK\x03\x04|\xd0\xcf\x11\xe0", "excel"),
 )
-_JSON = rb'\s*(\{\s*["}]|\[\s*[\[{\]]|\[[-+\d\s.,eE]+(\]\s*)?$)'
+_JSON = rb'\s*((?:(?:#|//|```).*\n\s*)*\{\s*["}]|\[\s*[\[{\]]|\[[-+\d\s.,eE]+(\]\s*)?$)'
 
 
 def read_file(file: File, options: Options, progress: Progress) -> Table:

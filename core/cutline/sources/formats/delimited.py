@@ -120,7 +120,8 @@ class DelimitedTable(Table):
                 if not start or not (totals or (remark and text.count(cells[0]) == 1)):
                     break
                 place = self.place(block.line + text.count(b"\n", 0, start))
-                note = f"Left out {place}, {quoted(cells[0].decode(errors='replace'))}, as a {'totals row' if totals else 'footer'}."
+                what = "a totals row" if totals else "a footer"
+                note = f"Left out {place}, {quoted(cells[0].decode(errors='replace'))}, as {what}."
                 if note not in self.notes:
                     self.notes.append(note)
             end = start
@@ -163,14 +164,11 @@ class DelimitedTable(Table):
             if quote is not None and lines[index] >= quote:
                 break
             if fields[index] > len(self.columns) or records.text(index).strip(b'" \t\r\n' + separator.encode()):
-                advice = (
-                    "Put quotes round a value that holds the separator."
-                    if fields[index] > len(self.columns)
-                    else "Complete or remove that row."
-                )
+                long = fields[index] > len(self.columns)
+                advice = "Put quotes round a value that holds the separator." if long else "Complete or remove it."
                 return CutlineError(
-                    f"{self.name}, {self.place(block.line + int(lines[index]))}: there are "
-                    f"{plural(int(fields[index]), 'field')} where the table has {plural(len(self.columns), 'column')}. {advice}"
+                    f"{self.name}, {self.place(block.line + int(lines[index]))}: the row has "
+                    f"{plural(int(fields[index]), 'field')} where the table has {len(self.columns)}. {advice}"
                 )
         return CutlineError(
             f"{self.name}, {self.place(block.line + (quote or 0))}: a quote is out of place or never closed. "

@@ -73,7 +73,7 @@ class File:
                     if b"\r" in piece and b"\n" not in piece[:-1] and encoding is None:
                         yield from self.pieces("utf-8", size)  # The decoder also translates line ends.
                         return
-                    if b"\0" in piece[:4096]:
+                    if piece.count(b"\0", 0, 400) > 4:  # UTF-16 without a mark is valid UTF-8.
                         raise self.not_text(encoding)
                 if len(rest) == MAX_LINE:
                     raise CutlineError(f"{self.name} has a line longer than the limit of {MAX_LINE >> 20} MB.")

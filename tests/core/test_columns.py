@@ -1,0 +1,278 @@
+"""Which column is which, for layouts as tools write them."""
+
+import numpy as np
+import polars as pl
+import pytest
+
+import cutline
+from cutline import CutlineError
+from cutline.sources.generated import Recipe, generate
+from tests.data import cells, naive_counts, predictions, saved
+
+Y, P = predictions()
+Q, CALL = (1 - P).round(3), (P >= 0.5).astype(int)
+SURE, NOISE, IDS = np.maximum(P, Q), predictions(seed=5)[1], np.arange(60)
+FLAG, LOGIT = predictions(seed=6)[0], np.log(P / Q)
+
+
+def named(values, negative, positive):
+    return np.where(values, positive, negative)
+
+
+LAYOUTS = {
+    "pandas": {"": IDS, "ratio": NOISE, "y_true": Y, "y_pred": CALL, "y_prob": P},
+    "continuous y_pred": {"y": Y, "y_pred": P, "age": IDS * 3},
+    "nameless": {"row": IDS, "a": Y, "b": P, "c": LOGIT},
+    "minus one": {"target": 2 * Y - 1, "p_-1": Q, "p_1": P},
+    "booleans": {"actual": Y == 1, "proba_0": Q, "proba_1": P},
+    "h2o": {"predict": CALL, "p0": Q, "p1": P, "response": Y},
+    "tidymodels": {
+        ".pred_class": named(CALL, "no", "yes"),
+        ".pred_no": Q,
+        ".pred_yes": P,
+        "churn": named(Y, "no", "yes"),
+        "sex": named(FLAG, "m", "f"),
+    },
+    "mlr3": {
+        "row_ids": IDS,
+        "truth": named(Y, "neg", "pos"),
+        "response": named(CALL, "neg", "pos"),
+        "prob.pos": P,
+        "prob.neg": Q,
+    },
+    "sas": {"P_BAD1": P, "P_BAD0": Q, "BAD": Y, "owner": FLAG},
+    "datarobot": {"is_bad": Y, "is_bad_1_PREDICTION": P, "is_bad_0_PREDICTION": Q, "is_bad_PREDICTION": CALL},
+    "knime": {
+        "Churn": named(Y, "False", "True"),
+        "P (Churn=False)": Q,
+        "P (Churn=True)": P,
+        "Prediction (Churn)": named(CALL, "False", "True"),
+    },
+    "rapidminer": {
+        "label": named(Y, "no", "yes"),
+        "confidence(no)": Q,
+        "confidence(yes)": P,
+        "prediction(label)": named(CALL, "no", "yes"),
+    },
+    "ml.net": {"Label": Y == 1, "Score": LOGIT, "Probability": P, "PredictedLabel": CALL == 1},
+    "pycaret": {"target": Y, "prediction_label": CALL, "prediction_score": SURE},
+    "hugging face": {"label": named(CALL, "NEGATIVE", "POSITIVE"), "score": SURE, "gold": Y},
+    "topic": {"is_fraud": Y, "is_mobile": FLAG, "fraud_score": P},
+    "feature called score": {"credit_score": IDS * 7 + 300, "default": Y, "default_probability": P},
+    "class beats general": {"label": named(Y, "ham", "spam"), "score": NOISE, "prob_spam": P},
+    "not x": {"label": named(Y, "non-toxic", "toxic"), "score": P},
+    "not x columns": {"label": named(Y, "not fraud", "fraud"), "p_not_fraud": Q, "p_fraud": P},
+    "hard prediction": {"truth": named(Y, "oak", "elm"), "pred": named(CALL, "oak", "elm"), "score": P},
+    "none is a class": {"label": named(Y, "None", "Attack"), "prob_Attack": P},
+    "japanese": {"正解": named(Y, "犬", "猫"), "猫の確率": P},
+    "label and its name": {"label": Y, "label_name": named(Y, "ham", "spam"), "score": P},
+    "model one": {"label": Y, "model_0_score": P},
+    "weight is no score": {"a": Y, "b": P, "sample_weight": NOISE},
+}
+NESTED = {
+    "spark": {
+        "label": Y,
+        "rawPrediction": np.column_stack((-LOGIT, LOGIT)),
+        "probability": [
+            {"type": 1, "size": None, "indices": None, "values": [q, p]}
+            for q, p in zip(Q.tolist(), P.tolist(), strict=True)
+        ],
+        "prediction": CALL,
+    },
+    "pairs in any order": {
+        "label": Y,
+        "out": [
+            [{"label": "1", "score": p}, {"label": "0", "score": q}][:: 1 if p > q else -1]
+            for q, p in zip(Q.tolist(), P.tolist(), strict=True)
+        ],
+    },
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS | NESTED)
+def test_layouts_need_no_flags(layout):
+    evaluation = cutline.load(saved("p.parquet" if layout in NESTED else "p.csv", (LAYOUTS | NESTED)[layout]))
+    for threshold in P[:10]:
+        assert cells(evaluation.at(threshold)) == naive_counts(Y, P, threshold)
+
+
+QUESTIONS = {
+    "class": ({"label": named(Y, "oak", "elm"), "score": P}, "--positive elm or --positive oak"),
+    "one and two": ({"label": Y + 1, "score": P}, "--positive 1 or --positive 2"),
+    "class columns": ({"obs": named(Y, "A", "B"), "A": Q, "B": P}, "Which class is positive"),
+    "third class": ({"label": ["unsure", *named(Y, "no", "yes")[1:]], "score": P}, "unsure"),
+    "two labels": ({"a": Y, "b": FLAG, "score": P}, "--label"),
+    "only a prediction": ({"y_pred": CALL, "score": P}, "--label"),
+    "two unnamed scores": ({"label": Y, "a": P, "b": NOISE}, "--score"),
+    "complements": ({"label": Y, "prob_cat": P, "prob_dog": Q}, "--score"),
+    "two logits": ({"label": Y, "logit_0": NOISE * 4, "logit_1": LOGIT}, "--score"),
+    "score or feature": ({"label": Y, "credit_score": IDS * 7 % 50 + 300, "xgb": P}, "--score"),
+    "no score": ({"label": Y, "colour": ["red"] * 60}, "--fit logistic"),
+    "own output": ({"label": named(CALL, "NEGATIVE", "POSITIVE"), "score": SURE}, "own output"),
+    "own output beside a truth": ({"Purchase": Y, "Label": CALL, "Score": SURE}, "own output"),
+    "unknown predictions": ({"truth": Y, "label": named(CALL, "safe", "risky"), "score": SURE}, "confidence"),
+}
+
+
+@pytest.mark.parametrize("layout", QUESTIONS)
+def test_doubt_is_a_question(layout):
+    columns, words = QUESTIONS[layout]
+    with pytest.raises(cutline.errors.Question, match=words):
+        cutline.load(saved("p.csv", columns))
+
+
+def test_a_score_named_for_the_other_class():
+    saved("p.csv", {"label": named(Y, "no", "yes"), "prob_no": Q})
+    assert cutline.load("p.csv").positive == "no"
+    assert cutline.load("p.csv", lower_is_positive=True).positive == "yes"
+    with pytest.raises(CutlineError, match="--lower-is-positive"):
+        cutline.load("p.csv", positive="yes")
+
+
+def test_one_against_the_rest_takes_that_class_column():
+    saved(
+        "p.csv",
+        {"label": np.where(Y, "lion", named(FLAG, "cat", "tiger")), "p_cat": Q / 2, "p_lion": P, "p_tiger": Q / 2},
+    )
+    evaluation = cutline.load("p.csv", positive="Lion")
+    assert (evaluation.negative, cells(evaluation.at(0.5))) == ("not lion", naive_counts(Y, P, 0.5))
+
+
+def test_equally_named_scores_are_models():
+    models = cutline.load_all(saved("p.csv", {"label": Y, "score_1": P, "score_2": NOISE}))
+    assert [(model.name, model.positive) for model in models] == [("score_1", "1"), ("score_2", "1")]
+
+
+def test_high_scores_that_one_cut_explains_are_left_alone():
+    evaluation = cutline.load(saved("p.csv", {"y_true": Y, "y_pred": CALL, "y_score": 0.99 + P / 100}))
+    assert evaluation.roc_auc == cutline.evaluate(Y, P).roc_auc
+
+
+@pytest.mark.parametrize("file", ["p.csv", "p.parquet"])
+class TestWhatTheFirstRowsHide:
+    rows = 12_000
+    late = np.arange(rows) >= 11_000
+    scores = np.random.default_rng(0).uniform(0.6, 1, rows)
+
+    def test_a_second_class(self, file):
+        saved(file, {"label": named(self.late, "ham", "spam"), "p_spam": self.scores})
+        assert cutline.load(file).positives == 1000
+
+    def test_a_third_class_until_it_is_filtered_out(self, file):
+        saved(file, {"label": np.where(self.late, 2, np.arange(self.rows) % 2), "score": self.scores})
+        with pytest.raises(CutlineError, match="3 classes"):
+            cutline.load(file)
+        assert cutline.load(file, where="label <> 2").positives == 5500
+
+    def test_another_possible_label(self, file):
+        with pytest.raises(CutlineError, match="--label"):
+            cutline.load(saved(file, {"a": self.late, "b": np.arange(self.rows) % 2, "score": self.scores}))
+
+    def test_a_confidence_is_judged_before_the_filter(self, file):
+        saved(file, {"truth": np.arange(self.rows) % 2, "pred": self.late.astype(int), "score": self.scores})
+        assert cutline.load(file, where="pred = 0").at(0.5).flagged == 0
+
+    def test_a_low_score(self, file):
+        scores = np.append(self.scores[1:], 0.2)
+        saved(file, {"truth": self.late, "pred": np.arange(self.rows) % 2, "score": scores})
+        assert cutline.load(file).at(0.5).flagged == self.rows - 1
+
+
+@pytest.mark.parametrize(
+    ("where", "expected"),
+    [("Amount > 9", 50), ("region = 'north' and amount < 10", 5), ("label = '1' and amount >= 0", Y.sum()), ("new", 30),
+     ("day >= '2026-02-01'", 29), ("day < date '2026-01-03'", 2), ("region is null", 0)],
+)  # fmt: skip
+def test_where(where, expected):
+    saved(
+        "p.csv",
+        {
+            "label": Y,
+            "score": P,
+            "amount": IDS,
+            "region": ["north ", "south"] * 30,
+            "new": IDS < 30,
+            "day": np.datetime64("2026-01-01") + IDS,
+        },
+    )
+    if expected:
+        assert cutline.load("p.csv", where=where).rows == expected
+    else:
+        with pytest.raises(CutlineError, match="No row"):
+            cutline.load("p.csv", where=where)
+
+
+@pytest.mark.parametrize(
+    "where", ["score > avg(score)", "score > 0.5 oops", "score", "label = north", "score > 'x'", "1); drop"]
+)
+def test_bad_filters(where):
+    with pytest.raises(CutlineError, match="--where"):
+        cutline.load(saved("p.csv", {"label": Y, "score": P}), where=where)
+
+
+def test_joining_labels():
+    saved("s.csv", {"id": IDS, "target": P})
+    saved("l.parquet", {"id": np.append(IDS[::-1][:-2], 99.0), "target": np.append(Y[::-1][:-2], 1)})
+    for label in (None, "target"):
+        evaluation = cutline.load("s.csv", labels_file="l.parquet", label=label)
+        assert (cells(evaluation.at(0.5)), evaluation.skipped) == (naive_counts(Y[2:], P[2:], 0.5), 2)
+        assert "Unmatched: 2 scores and 1 label" in " ".join(evaluation.notes)
+
+
+@pytest.mark.parametrize(
+    ("labels", "words"),
+    [({"id": [7, *IDS[1:]], "label": Y}, '"7", for the second time'), ({"label": Y[1:]}, "60 rows and l.csv has 59"),
+     ({"case_id": IDS[::-1], "label": Y}, "number their rows differently")],
+)  # fmt: skip
+def test_unsafe_joins(labels, words):
+    with pytest.raises(CutlineError, match=words):
+        cutline.load(saved("s.csv", {"id": IDS, "score": P}), labels_file=saved("l.csv", labels))
+
+
+def test_a_lone_column_of_decimal_commas_is_not_two_columns():
+    saved("s.txt", "".join(f"{p}\n".replace(".", ",") for p in P))
+    evaluation = cutline.load("s.txt", labels_file=saved("l.txt", "".join(f"{y}\n" for y in named(Y, "no", "yes"))))
+    assert cells(evaluation.at(0.5)) == naive_counts(Y, P, 0.5)
+
+
+@pytest.mark.parametrize("kind", ["logistic", "forest", "boosting"])
+def test_fitted_scores_are_out_of_fold_and_ignore_ids(kind):
+    random = np.random.default_rng(0)
+    truth = np.arange(200) < 100
+    noise = {"customer": np.arange(200), "x": [None, *random.random(199)], "plan": random.choice(["a", "b", ""], 200)}
+    evaluation = cutline.load(saved("d.csv", {"churn": truth, **noise}), label="churn", fit=kind)
+    assert evaluation.roc_auc < 0.65
+    assert 'fitted on "x" and "plan"' in " ".join(evaluation.notes)
+    if kind == "logistic":
+        saved("d.csv", {"churn": truth, **noise, "plan": named(truth, "a", "b")})
+        assert cutline.load("d.csv", label="churn", fit=kind).roc_auc > 0.99
+
+
+@pytest.mark.parametrize("wrap", [list, np.array, pl.Series])
+def test_arrays_of_any_kind(wrap):
+    evaluation = cutline.evaluate(wrap(["yes", "no", None, "yes"]), wrap([0.9, 0.2, 0.5, None]))
+    assert (cells(evaluation.at(0.5)), evaluation.skipped) == ((1, 0, 0, 1), 2)
+
+
+def test_evaluate_leaves_its_arguments_alone_and_checks_them():
+    scores = P.copy()
+    cutline.evaluate(np.ones(60), scores)
+    assert (scores == P).all()
+    for arguments, words in [((Y, P[1:]), "differ in length"), (([], []), "no rows"), ((P, Y), "not classes")]:
+        with pytest.raises(CutlineError, match=words):
+            cutline.evaluate(*arguments)
+    with pytest.raises(CutlineError, match="not negative"):
+        cutline.evaluate(Y, P, weight=-P)
+
+
+def test_the_default_data():
+    evaluation = cutline.load()
+    assert cells(evaluation.at(0.5)) == (158, 36, 37, 174)
+    assert (evaluation.roc_auc, evaluation.average_precision) == pytest.approx((0.904029, 0.901502), abs=1e-6)
+
+
+def test_rare_positives_sink_pr_and_leave_roc():
+    rare, even = (cutline.evaluate(*generate(Recipe(20_000, rate)), positive="cat") for rate in (0.01, 0.5))
+    assert rare.positives == 200
+    assert (rare.roc_auc, even.roc_auc) == pytest.approx((0.904, 0.904), abs=0.03)
+    assert rare.average_precision < 0.4 < 0.85 < even.average_precision
