@@ -46,9 +46,19 @@ def sorted_with_order(scores: Array) -> tuple[Array, Array]:
     for start, stop in pairwise([*range(0, len(keys), 1 << 16), len(keys)]):
         keys[start:stop] |= np.arange(start, stop)
     sort_in_place(keys)
+    # Equal high bits stay in one stretch, so each stretch can be settled by itself, in little memory.
+    edges = np.unique(np.append(keys.searchsorted(keys[:: 1 << 18] & (-1 << bits)), len(keys)))
     keys &= (1 << bits) - 1
-    ranked = scores.take(keys)
-    if (ranked[1:] < ranked[:-1]).any():
-        settled = ranked.argsort(kind="stable")
-        return ranked.take(settled), keys.take(settled)
+    ranked = np.empty_like(scores)
+
+    def settle(ends: tuple[int, int]) -> None:
+        order = keys[slice(*ends)]
+        values = scores.take(order)
+        if (values[1:] < values[:-1]).any():
+            settled = values.argsort(kind="stable")
+            values, order[:] = values.take(settled), order.take(settled)
+        ranked[slice(*ends)] = values
+
+    for _ in in_parallel(settle, pairwise(edges.tolist())):
+        pass
     return ranked, keys

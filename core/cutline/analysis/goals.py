@@ -80,7 +80,8 @@ def parse_goal(text: str) -> Goal:
         raise CutlineError(f"A goal can have at most {MAX_LENGTH:,} characters.")
     text = " ".join(text.split()) or DEFAULT_GOAL
     match = re.fullmatch(
-        r"(max|min)(?:imi[sz]e|imum)? (.+?)(?: (?:where|subject to|given) (.+?))?(?:,? (?:with|at) (\S+ ?%?) confidence)?",
+        r"(max|min)(?:imi[sz]e|imum)? (.+?)(?: (?:where|subject to|given) (.+?))?"
+        r"(?:,? (?:with|at) (\S+ ?%?) confidence)?",
         text,
         re.IGNORECASE,
     )

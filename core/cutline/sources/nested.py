@@ -130,7 +130,8 @@ class _FlatTable(Table):
         yield self._flat(self._inner.head, self.columns)
 
     def batches(self, columns: Sequence[str], numeric: Collection[str] = ()) -> Iterator[Batch]:
-        for batch in self._inner.batches(self._roots(columns), numeric):
+        unnested = [name for name in numeric if not self._leaves[name][1]]
+        for batch in self._inner.batches(self._roots(columns), self._roots(unnested)):
             yield self._flat(batch, columns)
 
     def take(self, places: Array, columns: Sequence[str], progress: Progress) -> Batch:

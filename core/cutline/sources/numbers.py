@@ -48,6 +48,8 @@ class NumberReader:
         if text.str.contains(r"[^-+\d.,%eE]").any():
             text = text.str.replace_all(r"""^[\s"$€£¥]+|[\s"$€£¥]+$""", "").str.replace("−", "-", literal=True)
             text = text.str.replace_all(r"(\d)[ '\x{a0}\x{202f}](\d{3}\b)|\s(%)", "$1$2$3")
+        if self.decimal_comma and not text.str.contains(".", literal=True).any():
+            return _cast(text.str.replace(",", ".", literal=True))
         either = text.str.contains(_EITHER)
         comma = text.str.contains(_COMMA) & ~either
         if comma.any():
@@ -55,7 +57,7 @@ class NumberReader:
         if (text.str.contains(".", literal=True) & ~comma & ~either).any():
             self._marks.add(".")
         # 1,234 and 1.234 follow the column's other values. With nothing to go by, 1,234 stays unread.
-        if self._marks == {","}:
+        if self.decimal_comma:
             comma |= either
         if comma.any():
             swapped = text.str.replace_all(".", "", literal=True).str.replace(",", ".", literal=True)
@@ -63,8 +65,16 @@ class NumberReader:
         if text.str.contains(",", literal=True).any():
             grouped = text.str.contains(_GROUPED) & (~either | (self._marks == {"."}))
             text = text.str.replace_all(",", "", literal=True).zip_with(grouped.fill_null(False), text)
-        # An exponent gives the decimal result, which dividing by 100 does not.
-        return text.str.replace("%", "e-2", literal=True).cast(pl.Float64, strict=False)
+        return _cast(text)
+
+    @property
+    def decimal_comma(self) -> bool:
+        return self._marks == {","}
+
+
+def _cast(text: pl.Series) -> pl.Series:
+    # An exponent gives the decimal result, which dividing by 100 does not.
+    return text.str.replace("%", "e-2", literal=True).cast(pl.Float64, strict=False)
 
 
 def why_unread(value: object) -> str:

@@ -100,6 +100,7 @@ class Form(Dialog):
 
     def highlighted(self, index: int) -> None:
         for entry, value in zip(self.inputs, self._presets[index][1], strict=False):
+            common = os.path.commonprefix(found)  # noqa: RUF071
             entry.value = inert(value)
             entry.action_end()
         if len(self.inputs) > 1:
@@ -109,7 +110,8 @@ class Form(Dialog):
     def _complete(self, entry: Input) -> None:
         complete = self._fields[0].complete
         if complete and (found := complete(entry.value)):
-            entry.value = inert(max(os.path.commonprefix(found), entry.value, key=len) if len(found) > 1 else found[0])
+            common = os.path.commonprefix(found)  # noqa: RUF071
+            entry.value = inert(max(common, entry.value, key=len) if len(found) > 1 else found[0])
             entry.action_end()
             if len(found) > 1:
                 self._presets = [(text, [text]) for text in found[:200]]

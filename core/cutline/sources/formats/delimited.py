@@ -14,6 +14,7 @@ from cutline.sorting import Array
 from cutline.sources.formats.file import MAX_LINE, File
 from cutline.sources.formats.layout import SEPARATORS, find_layout, single_spaced
 from cutline.sources.formats.records import Records
+from cutline.sources.numbers import NumberReader
 from cutline.sources.table import MAX_COLUMNS, Batch, Table, column_names, concatenated
 from cutline.text import plural, quoted
 from cutline.threads import in_parallel
@@ -62,7 +63,18 @@ class DelimitedTable(Table):
         return (self._parse(block, self.columns, ()) for block in self._blocks())
 
     def batches(self, columns: Sequence[str], numeric: Collection[str] = ()) -> Iterator[Batch]:
-        return in_parallel(lambda block: self._parse(block, columns, numeric), self._blocks())
+        readers = {name: NumberReader() for name in numeric}
+        for name, reader in readers.items():
+            reader.read(self.head[name])
+        commas = self._layout.separator != "," and bool(readers) and all(r.decimal_comma for r in readers.values())
+        # Where commas mark decimals, a point may mark thousands, which is not for Polars to judge.
+        some_commas = any(reader.decimal_comma for reader in readers.values())
+
+        def parse(block: _Block) -> Batch:
+            plain = not some_commas or (commas and b"." not in block.text)
+            return self._parse(block, columns, numeric if plain else (), decimal_comma=commas and plain)
+
+        return in_parallel(parse, self._blocks())
 
     def take(self, places: Array, columns: Sequence[str], progress: Progress) -> Batch:
         found = []
@@ -127,12 +139,19 @@ class DelimitedTable(Table):
             end = start
         return replace(block, text=text[:end])
 
-    def _parse(self, block: _Block, columns: Sequence[str], numeric: Collection[str]) -> Batch:
+    def _parse(
+        self, block: _Block, columns: Sequence[str], numeric: Collection[str], decimal_comma: bool = False
+    ) -> Batch:
         # Every column is parsed, because Polars does not notice extra fields when it reads only some.
         schema = {str(index): pl.Float64 if name in numeric else pl.String for index, name in enumerate(self.columns)}
         try:
             frame = pl.read_csv(
-                block.text, has_header=False, separator=self._layout.separator, schema=schema, missing_columns="insert"
+                block.text,
+                has_header=False,
+                separator=self._layout.separator,
+                schema=schema,
+                missing_columns="insert",
+                decimal_comma=decimal_comma,
             )
         except pl.exceptions.PolarsError:
             if numeric:

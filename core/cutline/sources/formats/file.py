@@ -1,15 +1,15 @@
 """A file's bytes, decompressed, and its text as UTF-8."""
 
 import codecs
-import gzip
 import io
 import sys
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, cast
+
+from isal import igzip, isal_zlib
 
 from cutline.errors import CutlineError
 from cutline.sources import memory
@@ -22,7 +22,7 @@ else:
 
 MAX_LINE = 64 << 20
 _BLOCK = 4 << 20
-_OPENERS: dict[bytes, Callable[[IO[bytes]], object]] = {b"\x1f\x8b": gzip.open, b"\x28\xb5": zstd.open}
+_OPENERS: dict[bytes, Callable[[IO[bytes]], object]] = {b"\x1f\x8b": igzip.open, b"\x28\xb5": zstd.open}
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class File:
                 opener = _OPENERS.get(stored.read(2))
                 stored.seek(0)
                 yield cast(IO[bytes], opener(stored)) if opener else stored, stored
-        except (EOFError, gzip.BadGzipFile, zlib.error, zstd.ZstdError):
+        except (EOFError, igzip.BadGzipFile, isal_zlib.error, zstd.ZstdError):
             raise CutlineError(
                 f"{self.name} is cut short or damaged, and cannot be decompressed. Copy it again."
             ) from None

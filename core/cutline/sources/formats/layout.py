@@ -133,11 +133,8 @@ class _Reading:
         for record in islice(self.records, 100 if any(self.numeric) else 5):
             if self._could_be_header(record):
                 candidates.append(record)
-            elif self._is_data(record) and (
-                not candidates or self._familiar(candidates[-1]) or self._run_of_data(record)
-            ):
-                if candidates or self._run_of_data(record):
-                    break
+            elif self._is_data(record) and (any(map(self._familiar, candidates[-1:])) or self._run_of_data(record)):
+                break
 
         def merit(record: _Record) -> tuple[int, ...]:
             filled = sum(kind == "text" for kind in record.kinds)
