@@ -124,7 +124,8 @@ def test_slices(both, column):
 
 @pytest.mark.parametrize(
     ("options", "words"),
-    [({"cost_fp": 1, "cost_fn": "w"}, "needs rows"), ({"where": "true); DROP TABLE predictions; --"}, "one SQL condition"),
+    [({"cost_fp": 1, "cost_fn": "w"}, "needs rows"),
+     ({"where": "true); DROP TABLE predictions; --"}, "one SQL condition"),
      ({"where": "absent > 1"}, "absent"), ({"weight": "score", "score": "fine"}, "weight")],
 )  # fmt: skip
 def test_refusals(both, options, words):

@@ -116,7 +116,8 @@ def test_sorting_on_threads():
 @pytest.mark.parametrize(
     ("low", "high", "expected"),
     [(0.41, 0.52, 0.5), (0.2, 0.3, 0.3), (0.11, 0.19, 0.15), (0.99951, 0.99953, 0.99952), (-3, 2, 0), (2, 3, 3),
-     (6, 10, 8), (0.98, math.inf, 1), (5, math.inf, 6), (-math.inf, 0.013, 0), (1.7976931348623157e308, math.inf, math.inf)],
+     (6, 10, 8), (0.98, math.inf, 1), (5, math.inf, 6), (-math.inf, 0.013, 0),
+     (1.7976931348623157e308, math.inf, math.inf)],
 )  # fmt: skip
 def test_shortest_decimal(low, high, expected):
     assert shortest_decimal(low, high) == expected

@@ -35,7 +35,7 @@ EXAMPLES = """Examples:
 cli = App(
     name="cutline",
     version=__version__,
-    help_prologue=EXAMPLES.replace("\n  ", "\n\n  ").replace("\n\n\n", "\n\n"),
+    help_prologue=EXAMPLES,
     help_format="plaintext",
     default_parameter=Parameter(negative=(), show_default=False, json_list=False, json_dict=False),
     result_action="return_value",

@@ -30,7 +30,8 @@ THEMES = [
     Theme(
         name=f"cutline-{name}", dark=name == "dark", primary=colours["positive"], secondary=colours["negative"],
         accent=colours["accent"], warning=colours["warning"], error=colours["warning"], success=colours["positive"],
-        foreground=colours["text"], background=colours["background"], surface=colours["surface"], panel=colours["surface"],
+        foreground=colours["text"], background=colours["background"], surface=colours["surface"],
+        panel=colours["surface"],
     )
     for name, colours in _COLOURS.items()
 ]  # fmt: skip

@@ -61,7 +61,7 @@ def _model(record: Record, model: Record, index: int) -> Iterator[Section]:
     yield Section(table=tuple(rows), plots_of=index)
     yield Section("Calibration" if model["summary"]["ece"] is not None else "Rate by score", table=_calibration(model))
     if "slices" in model:
-        legend = "+ and - mark a rate above or below that of the other rows by more than noise; ? marks too few rows to judge."
+        legend = "+ and - mark a rate that differs from the other rows' beyond noise; ? marks too few rows to judge."
         yield Section(f"By {model['by']}", (legend,), _slices(model))
 
 

@@ -74,6 +74,6 @@ class Collector:
             classes.append((scores.finish(), weights.finish() if weights else None, costs.finish() if costs else None))
         self._buffers = []
         carried = sum(len(scores) for scores, weights, costs in classes if weights is not None or costs is not None)
-        memory.require(self._extraction.table.name, 16 * carried)
+        memory.require(self._extraction.table.name, 24 * carried)
         positive, negative = rank_classes(*classes)
         return Ranking(positive, negative, self._extraction.lower_is_positive, self._extraction.plan.weight is not None)

@@ -158,7 +158,7 @@ class _EngineOrigin:
         found = self.engine.fetch(counted if self.knots or groups else counted.limit(MAX_DISTINCT + 2))
         if self.plan.weight and found.drop_nulls("low")["bad"].sum():
             raise CutlineError(
-                f"{self.engine.name}: column {quoted(self.plan.weight)} has a weight that is missing, negative or infinite."
+                f"{self.engine.name}: a weight in {quoted(self.plan.weight)} is missing, negative or infinite."
             )
         return found
 

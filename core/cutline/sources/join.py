@@ -82,7 +82,9 @@ def _key(scores: Table, labels: Table, left: Batch, right: Batch, join_on: str |
                 continue
             if key_values(left[a]).is_in(key_values(right[b]).implode()).any():
                 raise CutlineError(
-                    f"{scores.name} and {labels.name} number their rows differently, in {listed(dict.fromkeys((a, b)))}. "
-                    f"Pass --join-on {BY_POSITION} to pair them in order, or --join-on with a key that has one name in both."
+                    f"{scores.name} and {labels.name} number their rows differently, "
+                    f"in {listed(dict.fromkeys((a, b)))}. "
+                    f"Pass --join-on {BY_POSITION} to pair them in order, "
+                    "or --join-on with a key that has one name in both."
                 )
     return None

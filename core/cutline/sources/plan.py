@@ -139,18 +139,18 @@ class _Planner:
         pool = [c for c in pool if not names.is_predicted(c.name) and names.score_rank(c.name) < 2]
         # Scores that are named for a column's classes, or for its topic, point to it.
         scored = [*self.given, *(c for c in self.free if names.score_rank(c.name))]
-        by_classes = [
-            column
-            for column in pool
-            if len(column.distinct) <= 50 and column.categorical and len(column.classes) > 1
-            and not all(map(is_number, column.classes))
-            and set(class_columns([*self.given, *self.free], column.classes, literal=True).values()) >= set(column.classes)
-        ]  # fmt: skip
+        by_classes = [column for column in pool if self._has_a_score_for_each_class(column)]
         two_valued = [column for column in pool if column.two_valued]
         by_topic = [c for c in two_valued if any(names.topic(c.name) & names.topic(score.name) for score in scored)]
         if not (by_classes or two_valued) and len(rest := [c for c in pool if c.categorical]) == 1:
             return rest if len(self.table.columns) == 2 else []
         return by_classes or by_topic or two_valued
+
+    def _has_a_score_for_each_class(self, column: Column) -> bool:
+        if not (1 < len(column.distinct) <= 50 and column.categorical) or all(map(is_number, column.classes)):
+            return False
+        named = class_columns([*self.given, *self.free], column.classes, literal=True)
+        return set(named.values()) >= set(column.classes)
 
     def _classes(self) -> dict[str, str]:
         label = self.label
@@ -199,7 +199,8 @@ class _Planner:
             return key
         raise Question(
             f"Column {quoted(self.label.name)} has no class {quoted(self.options.positive)}."
-            f"{suggestion(self.options.positive, self.classes.values())} Its classes are {listed(self.classes.values())}.",
+            f"{suggestion(self.options.positive, self.classes.values())} "
+            f"Its classes are {listed(self.classes.values())}.",
             "Pass one of them to --positive.",
             self.label.name,
             about_class=True,

@@ -115,7 +115,8 @@ def general_scores(columns: list[Column], table: str, label: str) -> list[Column
         ask = f"No column of {table} looks like a score."
     way_out = "Pass --score COLUMN."
     if not best:
-        way_out += f" With no scores yet, fit a model: --label {shell_word(label)} --fit {FITS[0]} (or {' or '.join(FITS[1:])})."
+        way_out += f" With no scores yet, fit a model: --label {shell_word(label)} --fit {FITS[0]}"
+        way_out += f" (or {' or '.join(FITS[1:])})."
     raise Question(ask, way_out, label)
 
 

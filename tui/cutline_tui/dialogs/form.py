@@ -100,7 +100,6 @@ class Form(Dialog):
 
     def highlighted(self, index: int) -> None:
         for entry, value in zip(self.inputs, self._presets[index][1], strict=False):
-            common = os.path.commonprefix(found)  # noqa: RUF071
             entry.value = inert(value)
             entry.action_end()
         if len(self.inputs) > 1:

@@ -47,7 +47,8 @@ class ModelTable(Panel):
         for name, model, threshold in zip(study.names, study.models, view.decision.thresholds, strict=True):
             point = model.at(threshold)
             rows.append([
-                clip(name, max(width - (66 if width < 100 else 84), 6)), exact(threshold).rjust(9), fixed(model.roc_auc),
+                clip(name, max(width - (66 if width < 100 else 84), 6)), exact(threshold).rjust(9),
+                fixed(model.roc_auc),
                 span(model.roc_auc_interval) if tests else "", fixed(model.average_precision),
                 *((amount if name == "cost" else fixed)(point[name]) for name in names),
             ])  # fmt: skip
@@ -75,7 +76,8 @@ class ModelTable(Panel):
                 f"alone {a} {b}", (pairs, *cuts), lambda _: pairs.only_right(*cuts), patience=0.004
             )
             only = [f"{count:,}" for count in job.result] if job and job.result else ["…", "…"]
-            detail = f"Of {len(pairs.a.truth):,} rows, only {LETTERS[a]} is right on {only[0]} and only {LETTERS[b]} on {only[1]}."
+            detail = f"Of {len(pairs.a.truth):,} rows, "
+            detail += f"only {LETTERS[a]} is right on {only[0]} and only {LETTERS[b]} on {only[1]}."
         return [((result, "strong"), (f" · {test.method}", "muted")), ((f" {detail}", "muted"),)]
 
     def pointed_at(self, view: View, x: int, y: int) -> View:

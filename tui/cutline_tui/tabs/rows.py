@@ -165,7 +165,7 @@ class RowList(Panel):
         return None
 
     def _layout(self, view: View, room: int) -> list[tuple[int, int]]:
-        """Columns and their widths. Long text gets what is left over, and the label and score, which are implied, go last."""
+        """Columns and their widths. Long text gets what is left, and the label and score, being implied, go last."""
         implied = (view.model.label, view.model.name)
         order = sorted(range(len(self.columns)), key=lambda index: self.columns[index] in implied)
         wanted = {index: max(self._widths.get(index, 8), min(cells(self.columns[index]), 14)) for index in order}

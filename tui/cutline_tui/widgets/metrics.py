@@ -11,6 +11,7 @@ from cutline_tui.state import View
 from cutline_tui.widgets.panel import Panel
 
 _COLUMN = 60
+_ROLES = {"95% CI": "muted"}
 
 
 def with_metric_moved(view: View, step: int) -> View:
@@ -57,7 +58,7 @@ class MetricList(Panel):
                 (("▸ " if selected else "  ") + left(metric.label, label_width), "accent" if selected else "text"),
                 (values[index].rjust(value_width), "strong"),
                 (left(f" {gauge}", spare), "positive"),
-                *((extras[name][index].rjust(size), "muted" if name == "95% CI" else "text") for name, size in widths.items()),
+                *((extras[name][index].rjust(size), _ROLES.get(name, "text")) for name, size in widths.items()),
             ))  # fmt: skip
         depth = -(-len(rows) // columns)
         body = [tuple(span for row in rows[index::depth] for span in fit(row, room)) for index in range(depth)]

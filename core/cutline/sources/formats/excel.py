@@ -33,7 +33,7 @@ def read(file: File, options: Options, progress: Progress) -> Table:
             cells[name] = _cells(workbook, name)
     except fastexcel.FastExcelError:
         raise CutlineError(
-            f"{file.name} cannot be read as a workbook. If it is a zip archive, unpack it; if it has a password, remove that."
+            f"{file.name} cannot be read as a workbook. Unpack a zip archive, or remove a password."
         ) from None
     tables = [name for name in chosen if len(chosen) == 1 or _holds_table(cells[name])]
     if len(tables) != 1:
