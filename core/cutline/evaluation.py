@@ -60,6 +60,9 @@ class Evaluation:
     skipped: int = 0
     assumptions: tuple[str, ...] = ()
     deployment: Deployment = field(default_factory=Deployment)
+    classes: frozenset[str] = frozenset()
+    converted: bool = False
+    """The scores were confidences in a predicted class."""
 
     def __repr__(self) -> str:
         return f"<Evaluation of {self.name!r}: {self.rows:,} rows, {self.positives:,} of them {self.positive!r}>"

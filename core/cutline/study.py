@@ -132,11 +132,28 @@ def open_study(request: Request, progress: Progress | None = None) -> Study:
                 holdouts += _evaluate(request.holdout, None, replace(same, join_on=None), progress)
             except Question as question:
                 raise CutlineError(f"In the holdout: {question.ask}") from None
+            _check_alike(model, holdouts[-1])
     study = Study(request, tuple(models), tuple(holdouts))
     if options.by is not None:
         for index in range(len(models)):
             study.slices(index, options.by, progress)
     return study
+
+
+def _check_alike(model: "Evaluation", holdout: "Evaluation") -> None:
+    from cutline.sources.classes import conventional
+
+    renamed = conventional(model.classes) and conventional(holdout.classes)
+    if len(model.classes) == 2 and not renamed and (new := holdout.classes - model.classes):
+        raise CutlineError(
+            f"The holdout {holdout.source} has the class {listed(sorted(new))}, which {model.source} does not. "
+            "Label both alike, or leave those rows out with --where."
+        )
+    if model.converted != holdout.converted:
+        raise CutlineError(
+            f"{quoted(model.name)} reads as the confidence in a predicted class in only one of {model.source} and "
+            f"{holdout.source}. Save the positive class's own probability in both."
+        )
 
 
 def _evaluate(source: Source, labels: Source | None, options: Options, progress: Progress) -> "list[Evaluation]":

@@ -67,9 +67,18 @@ LAYOUTS = {
     "japanese": {"正解": named(Y, "犬", "猫"), "猫の確率": P},
     "label and its name": {"label": Y, "label_name": named(Y, "ham", "spam"), "score": P},
     "model one": {"label": Y, "model_0_score": P},
+    "judge": {"human_label": Y, "judge_label": CALL, "confidence": SURE},
+    "any call beside a confidence": {"truth": Y, "gpt": CALL, "confidence": SURE},
+    "broom": {"y": Y, ".fitted": P, ".hat": NOISE},
+    "orange": {"y": Y, "LR (0)": Q, "LR (1)": P},
+    "probability of the truth": {"label": Y, "score": P, "prob_true_label": np.where(Y, P, Q)},
+    "timings": {"label": Y, "toxicity": P, "pred_time": LOGIT + 9, "score_threshold": np.full(60, 2.5)},
+    "negated topic": {"is_fraud": Y, "prob_not_fraud": Q, "prob_fraud": P},
     "weight is no score": {"a": Y, "b": P, "sample_weight": NOISE},
 }
 NESTED = {
+    "keras": {"label": Y, "score": P[:, None]},
+    "one result": {"truth": Y, "output": [[{"score": p}] for p in P.tolist()]},
     "spark": {
         "label": Y,
         "rawPrediction": np.column_stack((-LOGIT, LOGIT)),
@@ -110,6 +119,8 @@ QUESTIONS = {
     "no score": ({"label": Y, "colour": ["red"] * 60}, "--fit logistic"),
     "own output": ({"label": named(CALL, "NEGATIVE", "POSITIVE"), "score": SURE}, "own output"),
     "own output beside a truth": ({"Purchase": Y, "Label": CALL, "Score": SURE}, "own output"),
+    "a call named label": ({"is_fraud": Y, "label": CALL, "score": P}, "may be the prediction"),
+    "confidence in percent": ({"label": Y, "pred": CALL, "confidence": SURE * 100}, "not a probability"),
     "unknown predictions": ({"truth": Y, "label": named(CALL, "safe", "risky"), "score": SURE}, "confidence"),
 }
 
@@ -143,8 +154,9 @@ def test_equally_named_scores_are_models():
     assert [(model.name, model.positive) for model in models] == [("score_1", "1"), ("score_2", "1")]
 
 
-def test_high_scores_that_one_cut_explains_are_left_alone():
-    evaluation = cutline.load(saved("p.csv", {"y_true": Y, "y_pred": CALL, "y_score": 0.99 + P / 100}))
+@pytest.mark.parametrize("beside", [{"y_pred": CALL}, {"label": Y}, {"top_customer": FLAG}, {"response": FLAG}])
+def test_real_scores_can_all_be_high(beside):
+    evaluation = cutline.load(saved("p.csv", {"y_true": Y, **beside, "y_score": 0.99 + P / 100}))
     assert evaluation.roc_auc == cutline.evaluate(Y, P).roc_auc
 
 
@@ -222,11 +234,49 @@ def test_joining_labels():
 @pytest.mark.parametrize(
     ("labels", "words"),
     [({"id": [7, *IDS[1:]], "label": Y}, '"7", for the second time'), ({"label": Y[1:]}, "60 rows and l.csv has 59"),
-     ({"case_id": IDS[::-1], "label": Y}, "number their rows differently")],
+     ({"case_id": IDS[::-1], "label": Y}, "different orders")],
 )  # fmt: skip
 def test_unsafe_joins(labels, words):
     with pytest.raises(CutlineError, match=words):
         cutline.load(saved("s.csv", {"id": IDS, "score": P}), labels_file=saved("l.csv", labels))
+
+
+def test_keys_are_found_by_their_values_and_beat_row_numbers():
+    files = [f"{i}.png" for i in IDS]
+    for ours, theirs in [
+        ({"file": files}, {"image": files[::-1]}),
+        ({"index": IDS, "id": files}, {"index": IDS, "id": files[::-1]}),
+    ]:
+        evaluation = cutline.load(
+            saved("s.csv", ours | {"score": P}), labels_file=saved("l.csv", theirs | {"label": Y[::-1]})
+        )
+        assert cells(evaluation.at(0.5)) == naive_counts(Y, P, 0.5)
+
+
+def test_a_failed_call_is_skipped_and_the_other_confidences_are_converted():
+    calls = ["error", *named(CALL, "no", "yes")[1:]]
+    evaluation = cutline.load(saved("p.csv", {"label": named(Y, "no", "yes"), "verdict": calls, "confidence": SURE}))
+    assert (evaluation.skipped, cells(evaluation.at(0.5))) == (1, naive_counts(Y[1:], P[1:], 0.5))
+
+
+def test_a_list_of_classes_overrules_position():
+    with pytest.raises(CutlineError, match="--score"):
+        cutline.load(
+            saved("p.jsonl", {"label": Y, "classes": [["1", "0"]] * 60, "scores": np.column_stack((P, Q)).tolist()})
+        )
+
+
+def test_where_orders_dates_and_numbers_by_value_or_refuses():
+    times = [f"2024-01-01T{i % 24:02}:00:00" for i in IDS]
+    saved("p.csv", {"label": Y, "score": P, "t": times, "us": ["02/01/2024"] * 60, "id": IDS})
+    assert {cutline.load("p.csv", where=f"t >= '2024-01-01{gap}12:00:00'").rows for gap in "T "} == {24}
+    for where in ("us >= '02/01/2023'", "id < '9'"):
+        with pytest.raises(CutlineError, match="--where"):
+            cutline.load("p.csv", where=where)
+
+
+def test_a_lone_true_in_the_first_row_is_data():
+    assert cutline.load(saved("p.csv", "True,0.9\nFalse,0.1\nFalse,0.2\n")).positives == 1
 
 
 def test_a_lone_column_of_decimal_commas_is_not_two_columns():

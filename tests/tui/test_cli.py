@@ -112,6 +112,13 @@ def test_exit_status(cutline, arguments, status, words):
     assert status != 2 or (not out and error.count("\n") == 1)
 
 
+def test_a_holdout_must_read_as_the_data_does(cutline):
+    saved("other.csv", {"label": Y + 1, "score": P})
+    assert 'has the class "2"' in cutline("report p.csv --holdout other.csv")[2]
+    saved("other.csv", {"label": Y, "pred": P >= 0.5, "score": np.maximum(P, 1 - P)})
+    assert "in only one of" in cutline("report p.csv --holdout other.csv")[2]
+
+
 def test_a_gate_needs_a_source(cutline):
     assert cutline("report --require 'recall > 0'")[0] == 2
 

@@ -88,8 +88,8 @@ class NewClass(Exception):
 class ClassReader:
     """Reads a column as chosen, other or missing, by comparing it with the few values seen so far."""
 
-    def __init__(self, chosen: Collection[str], others: Collection[str]) -> None:
-        self._keys = (chosen, others)
+    def __init__(self, chosen: Collection[str], others: Collection[str], ignored: Collection[str] = ()) -> None:
+        self._keys, self._ignored = (chosen, others), ignored
         self._seen: dict[pl.DataType, tuple[list[object], list[object]]] = {}
 
     def read(self, values: pl.Series) -> tuple[Array, Array | None]:
@@ -104,7 +104,7 @@ class ClassReader:
                 group = next((found for keys, found in zip(self._keys, seen, strict=True) if key in keys), None)
                 if group is not None:
                     group.append(value)
-                elif key not in (None, NONE) or (key == NONE and sum(map(len, self._keys)) < 2):
+                elif key not in (None, NONE, *self._ignored) or (key == NONE and sum(map(len, self._keys)) < 2):
                     raise NewClass
             chosen, other = (_among(values, each) for each in seen)
         known = chosen | other

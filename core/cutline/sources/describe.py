@@ -36,4 +36,5 @@ def evaluation_of(
     return Evaluation(
         ranking, origin, score, source, plan.label, plan.positive_name, plan.negative_name, skipped,
         (*notes, *plan.notes, *reading_notes), Deployment.of(ranking, (cost_fp, cost_fn), prevalence),
+        plan.others | {plan.positive}, any(each.confidence for each in plan.scores if each.column == score),
     )  # fmt: skip

@@ -79,7 +79,7 @@ def _choose_columns(engine: Connection, options: Options, progress: Progress) ->
     except Question as question:
         label = question.label
     given = sample.table.match(options.label or "")
-    calls = [c.name for c in sample.columns.values() if names.is_predicted(c.name) or names.label_rank(c.name)]
+    calls = [c.name for c in sample.columns.values() if names.could_be_a_call(c.name)]
     groups = [name for name in calls if sample.columns[name].categorical][:4]
     groups = list(dict.fromkeys(filter(None, [given, label, *groups])))
     if groups:

@@ -46,7 +46,7 @@ class Extraction:
         as_written = [*plan.class_columns, *self.where.columns.values(), *also]
         numeric = set(plan.numeric_columns) - set(as_written)
         labels = ClassReader({plan.positive}, plan.others)
-        calls = {s: ClassReader(s.confidence.positives, s.confidence.others) for s in plan.scores if s.confidence}
+        calls = {s: ClassReader(c.positives, c.others, c.failures) for s in plan.scores if (c := s.confidence)}
         readers = {column: NumberReader() for column in plan.numeric_columns}
 
         for unfiltered in self.table.read([*as_written, *plan.numeric_columns], progress, numeric):

@@ -1,5 +1,7 @@
 """Labels from a second file, paired by a key or by position."""
 
+from itertools import product
+
 import polars as pl
 
 from cutline.errors import CutlineError
@@ -69,22 +71,34 @@ def _key(scores: Table, labels: Table, left: Batch, right: Batch, join_on: str |
         keys = key_values(rows[name])
         return keys.n_unique() == rows.size > 2 and not keys.str.contains(r"^-?\d*[.,]\d+([eE][-+]?\d+)?$").any()
 
+    def row_numbers(rows: Batch, name: str) -> bool:
+        numbers = key_values(rows[name]).cast(pl.Int64, strict=False)
+        return bool((numbers.diff().drop_nulls() == 1).all()) and numbers[0] in (0, 1)
+
     shared = [(name, other) for name in scores.columns if (other := labels.match(name)) is not None]
-    ids = [pair for pair in shared if names.is_id(pair[0]) and not names.is_unnamed(pair[0])]
-    keys = [(a, b) for a, b in shared if unique(left, a) and unique(right, b)]
-    named = [pair for pair in keys if not names.is_unnamed(pair[0])]
-    if found := [pair for pair in named if pair in ids] or named or ids:
-        return found[0]
-    # Keys under different names, or unnamed row numbers that one file may have reset.
-    for a in (name for name in scores.columns if names.is_id(name) or names.is_unnamed(name)):
-        for b in (name for name in labels.columns if names.is_id(name) or names.is_unnamed(name)):
-            if not (unique(left, a) and unique(right, b)) or key_values(left[a]).equals(key_values(right[b])):
-                continue
-            if key_values(left[a]).is_in(key_values(right[b]).implode()).any():
-                raise CutlineError(
-                    f"{scores.name} and {labels.name} number their rows differently, "
-                    f"in {listed(dict.fromkeys((a, b)))}. "
-                    f"Pass --join-on {BY_POSITION} to pair them in order, "
-                    "or --join-on with a key that has one name in both."
-                )
+    named = [pair for pair in shared if not names.is_unnamed(pair[0])]
+    ids = [pair for pair in named if names.is_id(pair[0])]
+    keys = [(a, b) for a, b in named if unique(left, a) and unique(right, b)]
+    if keys or ids:
+        # Row numbers may have been reset, so any other key is a better one.
+        return min(
+            keys or ids, key=lambda pair: (row_numbers(left, pair[0]) and row_numbers(right, pair[1]), pair not in ids)
+        )
+
+    # With no shared key, position is right only if nothing in the files says otherwise.
+    suspects = []
+    ours, theirs = ([name for name in rows.columns if unique(rows, name)] for rows in (left, right))
+    for a, b in product(ours[:20], theirs[:20]):
+        if key_values(left[a]).is_in(key_values(right[b]).implode()).sum() > left.size / 2:
+            if not (row_numbers(left, a) or row_numbers(right, b)) and not names.score_rank(a):
+                return a, b
+            suspects.append((a, b))
+    suspects += [(a, b) for a, b in named if key_values(left[a]).sort().equals(key_values(right[b]).sort())]
+    for a, b in suspects:
+        if not key_values(left[a]).equals(key_values(right[b])):
+            raise CutlineError(
+                f"{scores.name} and {labels.name} have their rows in different orders, going by "
+                f"{listed(dict.fromkeys((a, b)))}. Pass --join-on with a unique key that has one name in both, "
+                f"or --join-on {BY_POSITION} to pair them as they are."
+            )
     return None

@@ -13,27 +13,47 @@ _TRUTH = _set("true truth actual actuals gold gt groundtruth observed obs refere
 _LABEL = _set("label labels target targets")
 _OUTCOME = _set("y class outcome response")
 _SPLIT = _set("test val valid validation eval holdout oof")
-_PREDICTED = _set("pred preds predict predicted prediction predictions hat yhat ypred")
+_PREDICTED = _set("pred preds predict predicted prediction predictions fitted yhat ypred")
 _DECIDED = _set("flagged guess decision verdict model output")
 _SCORE = _set("score scores prob probs proba probas probability probabilities yscore yprob")
 _RAW_SCORE = _set("logit logits logodds odds llr margin")
-_VAGUE_SCORE = _set("p pr confidence conf risk output likelihood propensity posterior decision")
-_FILLER = _set("y model class label value values log function raw of positive pos ground is") | _SPLIT
+_VAGUE_SCORE = _set("p pr confidence conf logprob risk output likelihood propensity posterior decision")
+_FILLER = _set("y hat model class label value values log function raw of positive pos ground is") | _SPLIT
 _ID = _set("id ids idx index row rowid key uuid guid fold unnamed")
 _WEIGHT = _set("weight weights wt")
+_CALLER = _set("judge llm ai answer classification result top")
+_NOT_A_SCORE = _set("threshold cutoff time latency ms seconds count version")
 NEGATIONS = _set("not non no")
 
 
 @lru_cache(4096)
 def words(name: str) -> tuple[str, ...]:
-    text = re.sub(r" \(\d+\)$|(?<=\d)\.0+(?![\d.])", "", unicodedata.normalize("NFKC", name))
+    text = re.sub(r" \((?![01]\))\d+\)$|(?<=\d)\.0+(?![\d.])", "", unicodedata.normalize("NFKC", name))
     text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)
     return tuple(re.findall(r"(?:(?<![^\W_])-)?\d+|[^\W\d_]+", text.casefold()))
 
 
 def is_predicted(name: str) -> bool:
     """Named as a model's call."""
-    return bool(set(words(name)) & (_PREDICTED | _DECIDED))
+    return bool(set(words(name)) & (_PREDICTED | _DECIDED)) or words(name) == ("y", "hat")
+
+
+def could_be_a_call(name: str) -> bool:
+    """Named as a class of some kind. Beside the truth, that is a model's call."""
+    return is_predicted(name) or bool(label_rank(name)) or bool(set(words(name)) & _CALLER)
+
+
+def is_plain_call(name: str) -> bool:
+    return is_predicted(name) or "label" in words(name)
+
+
+def is_confidence(name: str) -> bool:
+    return bool(set(words(name)) & {"confidence", "conf", "certainty", "logprob"})
+
+
+def is_class_list(name: str) -> bool:
+    """An item of a list of class names, which gives the order of a list of scores."""
+    return bool(re.search(r"(classes|labels|names)\.\d+$", name, re.IGNORECASE))
 
 
 def is_plain_prediction(name: str) -> bool:
@@ -57,7 +77,7 @@ def is_unnamed(name: str) -> bool:
 def label_rank(name: str) -> int:
     """How surely a name means the true class: 0 not at all, 4 beyond doubt."""
     found = words(name)
-    if not found or is_predicted(name) or set(found) & _SCORE:
+    if not found or is_predicted(name) or set(found) & _SCORE or is_class_list(name):
         return 0
     if set(found) <= _TRUTH | _LABEL | _OUTCOME | _FILLER | {"name", "id"}:
         if set(found) & _TRUTH:
@@ -72,6 +92,10 @@ def label_rank(name: str) -> int:
 def score_rank(name: str) -> int:
     """How surely a name means a model's score: 0 not at all, 4 beyond doubt."""
     found = set(words(name))
+    if found & _NOT_A_SCORE or is_class_list(name):
+        return 0
+    if words(name) in (("y", "hat"), ("p", "hat")):
+        return 3
     plain = found <= _SCORE | _RAW_SCORE | _VAGUE_SCORE | _PREDICTED | _FILLER
     if found & _SCORE:
         return 4 if plain else 2

@@ -37,7 +37,10 @@ def _leaves(table: str, name: str, values: pl.Series, path: tuple[Step, ...]) ->
     if not children:
         yield name, path
     for key, step in children.items():
-        yield from _leaves(table, f"{name}.{key}", step(values).alias("value"), (*path, step))
+        child = step(values).alias("value")
+        # The lone item of [0.9] is the value itself, and its 0 is not a class.
+        lone = list(children) == ["0"] and not isinstance(values.dtype, pl.Struct) and not child.dtype.is_nested()
+        yield from _leaves(table, name if lone else f"{name}.{key}", child, (*path, step))
 
 
 def _children(values: pl.Series) -> dict[str, Step]:

@@ -5,7 +5,7 @@ import polars as pl
 
 from cutline.sorting import Array
 
-MISSING = frozenset({"", "na", "nan", "-nan", "null", "n/a", "#n/a", "<na>", "none"})
+MISSING = frozenset({"", "na", "nan", "-nan", "null", "n/a", "#n/a", "<na>", "none", "\\n"})
 
 _EITHER = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}%?$"
 _COMMA = r"^[+-]?(\d*,\d+([eE][+-]?\d+)?|[1-9]\d{0,2}(\.\d{3})+,\d+|[1-9]\d{0,2}(\.\d{3}){2,})%?$"

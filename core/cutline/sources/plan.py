@@ -7,19 +7,11 @@ import numpy as np
 from cutline.errors import CutlineError, Question
 from cutline.options import Options
 from cutline.sources import names
+from cutline.sources.calls import Confidence, class_above_the_cut, could_be_confidence, find_confidence
 from cutline.sources.classes import MAX_CLASSES, NONE, as_classes, class_key, classes_of, conventional, is_number
 from cutline.sources.sample import Column, Sample
 from cutline.sources.scores import class_columns, general_scores
 from cutline.text import listed, quoted, shell_word, suggestion, typed_number
-
-
-@dataclass(frozen=True)
-class Confidence:
-    """A score that is the confidence in whichever class another column predicts."""
-
-    column: str
-    positives: frozenset[str]
-    others: frozenset[str]
 
 
 @dataclass(frozen=True)
@@ -79,11 +71,11 @@ class _Planner:
             raise CutlineError(f"{quoted(self.label.name)} cannot be both the label and a score.")
         self.free = [c for c in self.free if c is not self.label and c.name not in self.table.truth_columns]
         self.classes = self._classes()
-        self.calls = [
-            c for c in self.free if (names.is_predicted(c.name) or names.label_rank(c.name) == 3) and c.categorical
-        ]
-        self.named = class_columns([*self.given, *self.free], self.classes)
+        self.twin = self.table.truth_columns.get(self.label.name)
+        self.calls = [c for c in self.free if (names.could_be_a_call(c.name) or c.name == self.twin) and c.categorical]
+        self.named = class_columns([*self.given, *self.free], self.classes, self.label.name)
         scores, positive = self._scores_and_positive()
+        self._check_not_a_call(scores)
         planned = tuple(Score(score.name, self._confidence(score, positive)) for score in scores)
         self._say_what_was_guessed(scores, positive)
 
@@ -149,7 +141,7 @@ class _Planner:
     def _has_a_score_for_each_class(self, column: Column) -> bool:
         if not (1 < len(column.distinct) <= 50 and column.categorical) or all(map(is_number, column.classes)):
             return False
-        named = class_columns([*self.given, *self.free], column.classes, literal=True)
+        named = class_columns([*self.given, *self.free], column.classes)
         return set(named.values()) >= set(column.classes)
 
     def _classes(self) -> dict[str, str]:
@@ -182,7 +174,7 @@ class _Planner:
             return [column for column in own if column.within_unit] or own, wanted
         elif len(scored) > 1 and positive is None:
             raise self._which_class([])
-        elif len(scored) == 1 and not (wanted and any(names.score_rank(c.name) == 4 for c in general)):
+        elif len(scored) == 1 and not (wanted and any(map(_is_likely_score, general))):
             scores = list(self.named)
         else:
             scores = general_scores(general, self.table.name, self.label.name)
@@ -232,7 +224,7 @@ class _Planner:
             return found
         if len(self.classes) == 2 and len(scores) == 1:
             for call in self.calls:
-                meaning, top = as_classes(call.classes, self.classes), _class_above_the_cut(call, scores[0])
+                meaning, top = as_classes(call.classes, self.classes), class_above_the_cut(call, scores[0])
                 if meaning and top and len(call.classes) == 2 and not self.options.lower_is_positive:
                     self.tentative = True
                     return meaning[top]
@@ -267,40 +259,42 @@ class _Planner:
                         f"If these are they, pass --label {shell_word(label.name)}.",
                     )
 
+    def _check_not_a_call(self, scores: list[Column]) -> None:
+        """A guessed label that one cut of the score gives exactly may be the prediction."""
+        if self.options.label is not None or names.label_rank(self.label.name) == 4 or len(self.classes) != 2:
+            return
+        rivals = [
+            c
+            for c in self.free
+            if c.two_valued and as_classes(c.classes, self.classes) and not names.is_predicted(c.name)
+        ]
+        for score in scores if rivals else ():
+            if class_above_the_cut(self.label, score) and not class_above_the_cut(rivals[0], score):
+                raise Question(
+                    f"One cut of {quoted(score.name)} gives {quoted(self.label.name)} exactly, so that may be the "
+                    f"prediction. Which is the true label, {listed((c.name for c in (self.label, *rivals)), 'or')}?",
+                    "Pass --label COLUMN.",
+                )
+
     def _confidence(self, score: Column, positive: str) -> Confidence | None:
-        if score in self.named or not score.within_unit:
+        if score in self.named or not could_be_confidence(score, len(self.classes)):
             return None
-        binary = len(self.classes) <= 2
-        if binary and not score.never_below_half:
-            return None
-        # With several models, each score goes with the predictions whose name it shares.
-        calls = [call for call in self.calls if names.topic(call.name) == names.topic(score.name)] or self.calls
+        # Real scores can all be high, so only a score that is named a confidence makes do with a vaguely named call.
+        sure = names.is_confidence(score.name)
+        calls = [c for c in self.calls if sure or names.is_plain_call(c.name) or c.name == self.twin]
+        calls = calls or [c for c in self.free if sure and c.two_valued]
+        calls = [c for c in calls if names.is_predicted(c.name) or not self._repeats_label(c)]
         self.tentative |= bool(calls) or any(not len(c.distinct) for c in self.free if names.is_predicted(c.name))
-        meanings = {call: as_classes(call.classes, self.classes) for call in calls}
-        calls = [call for call in calls if meanings[call] or names.is_plain_prediction(call.name)]
-        if not calls or any(len(call.classes) < 2 or _class_above_the_cut(call, score) for call in calls):
-            return None
-        call, meaning = calls[0], meanings[calls[0]]
-        if not binary and score.known.min() < 1 / len(self.classes):
-            return None
-        if meaning is None or not binary or len(call.classes) > 2:
-            cause = (
-                "there are more than two classes"
-                if meaning
-                else f"its values are not those of {quoted(self.label.name)}"
+        found = find_confidence(score, calls, self.label, self.classes, positive)
+        if found:
+            self.notes.append(
+                f"{quoted(score.name)} is the confidence in the class that {quoted(found.column)} predicts, "
+                "so 1 minus it is used where that class is negative."
             )
-            raise Question(
-                f"{quoted(score.name)} looks like the confidence in the class that {quoted(call.name)} predicts, "
-                f"and cannot be turned into a score for one class because {cause}.",
-                "Save the positive class's own probability, with the class in its name, and pass it to --score.",
-                self.label.name,
-            )
-        self.notes.append(
-            f"{quoted(score.name)} is the confidence in the class that {quoted(call.name)} predicts, "
-            "so 1 minus it is used where that class is negative."
-        )
-        positives = frozenset(value for value, key in meaning.items() if key == positive)
-        return Confidence(call.name, positives, frozenset(meaning) - positives)
+        return found
+
+    def _repeats_label(self, column: Column) -> bool:
+        return len(set(zip(column.keys, self.label.keys, strict=True))) == len(set(self.label.keys))
 
     def _say_what_was_guessed(self, scores: list[Column], positive: str) -> None:
         guesses = []
@@ -315,17 +309,6 @@ class _Planner:
             self.notes.append(f"Took {', '.join(guesses)}.")
 
 
-def _class_above_the_cut(call: Column, score: Column) -> str | None:
-    """The predicted class whose scores all lie above the others', if a single cut gives the predictions."""
-    if score.numbers is None:
-        return None
-    known = ~np.isnan(score.numbers) & np.isin(call.keys, list(call.classes))
-    keys, numbers = call.keys[known], score.numbers[known]
-    if not len(numbers) or numbers.min() == numbers.max():
-        return None
-    # Rounded scores can tie across the cut, so try each class at the top.
-    for top in dict.fromkeys(keys[numbers == numbers.max()]):
-        above, rest = numbers[keys == top], numbers[keys != top]
-        if not len(rest) or above.min() >= rest.max():
-            return str(top)
-    return None
+def _is_likely_score(column: Column) -> bool:
+    rank = names.score_rank(column.name)
+    return rank == 4 or (rank >= 2 and column.fractional and column.within_unit)

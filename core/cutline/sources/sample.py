@@ -109,8 +109,12 @@ class Sample:
             for name, column in self.columns.items()
             if len(column.distinct) <= MAX_CLASSES and not column.fractional
         }
-        high = [name for name, column in self.columns.items() if column.never_below_half or not len(column.distinct)]
-        calls = [name for name in few if names.is_predicted(name) or names.label_rank(name)]
+        high = [
+            name
+            for name, column in self.columns.items()
+            if column.never_below_half or names.is_confidence(name) or not len(column.distinct)
+        ]
+        calls = [name for name in few if names.could_be_a_call(name)]
         kept = {name: set[str]() for name in few if where.condition}
         places = []
         for batch in self.table.read([*few, *high, *where.columns.values()], progress, doing="Checking"):

@@ -1,5 +1,6 @@
 """Which columns are scores, and which class each is named for."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection
 
@@ -13,11 +14,18 @@ from cutline.sources.sample import Column
 from cutline.text import listed, shell_word
 
 
-def class_columns(columns: list[Column], classes: Collection[str], literal: bool = False) -> dict[Column, str]:
-    """The scores that are named for a class. With `literal`, only by the class's own name."""
+def class_columns(columns: list[Column], classes: Collection[str], label: str | None = None) -> dict[Column, str]:
+    """The scores that are named for a class. Given the label's name, also by other words for the class."""
     keys = list(dict.fromkeys([*classes, *(conventional(classes) or ())]))
     spellings = {"".join(names.words(key)): key for key in keys}
-    aliases = {} if literal else {word: key for key in keys for word in synonyms(key, classes)}
+    aliases = {word: key for key in keys for word in synonyms(key, classes)} if label else {}
+    if label and (pair := conventional(classes)) and not names.NEGATIONS & set(names.words(label)):
+        aliases |= {no + word: pair[1] for word in names.topic(label) for no in names.NEGATIONS}
+    # A position is not a class where the file lists its classes in an order of its own.
+    listed_apart = [column for column in columns if names.is_class_list(column.name)]
+    if any(not column.name.endswith(f".{key}") for column in listed_apart for key in column.classes):
+        columns = [column for column in columns if not column.name.rpartition(".")[2].isdigit()]
+    columns = [column for column in columns if column not in listed_apart]
     families: dict[tuple[str, ...], dict[Column, str]] = defaultdict(dict)
     for column in columns:
         found = _class_in(column.name, spellings, keys) or _class_in(column.name, aliases, keys, generic=True)
@@ -38,6 +46,7 @@ def class_columns(columns: list[Column], classes: Collection[str], literal: bool
                 if names.words(column.name) != _without_numbers(column.name) == _without_numbers(" ".join(stem))
             ]
             alone = len(numbered) == 1 and bool(stem) and names.is_generic(stem) and "model" not in stem
+            alone = alone and not re.search(r"\.\d+\.", numbered[0].name)
             if not (alone or (len(family) == len(numbered) and sum_to_one(list(family)))):
                 continue
         named |= family
@@ -64,10 +73,8 @@ def _class_in(
             before, after = words[:start], words[start + length :]
             if key is None or (generic and not names.is_generic(before + after)):
                 continue
-            if len(key) == 1 and not is_number(key) and key.isascii() and not after and not before:
-                return key, ()
-            if key == "y" and after:
-                continue  # The y of y_score is not a class.
+            if (words[start] == "y" and after) or (words[start] == "true" and after[:1] in (("label",), ("class",))):
+                continue  # Neither y_score nor prob_true_label names a class.
             if before and before[-1] in names.NEGATIONS and len(keys) == 2:
                 return keys[1 - keys.index(key)], before[:-1] + after
             return key, before + after

@@ -124,7 +124,7 @@ class Table(ABC):
         if name in columns:
             return name
         # Spark users know a vector's elements as probability.values.1.
-        for wanted in (name, name.replace(".values.", ".")):
+        for wanted in (name, name.replace(".values.", "."), name.removesuffix(".0")):
             found = [column for column in columns if column.casefold() == wanted.strip().casefold()]
             if len(found) == 1:
                 return found[0]

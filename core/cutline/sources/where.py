@@ -41,7 +41,7 @@ class RowFilter:
             raise CutlineError(f"--where can have at most {MAX_LENGTH:,} characters and 200 brackets.")
         try:
             # The brackets stop a stray last word from being read as an alias.
-            self._expression = pl.sql_expr(f"({self.condition})")
+            self._expression = pl.sql_expr("(" + re.sub(r"('\d{4}-\d\d-\d\d)T", r"\1 ", self.condition) + ")")
         except pl.exceptions.PolarsError:
             raise CutlineError(f"Cannot read --where {quoted(self.condition)}. {_EXAMPLE}") from None
         if _AGGREGATE.search(re.sub(r"'[^']*'|\"[^\"]*\"", "", self.condition)):
@@ -56,7 +56,7 @@ class RowFilter:
     def _choose_kinds(self) -> dict[str, str]:
         """Read each column as the first type that its values allow and the condition accepts."""
         head = self.table.head
-        allowed = [_possible_kinds(head[column]) for column in self.columns.values()]
+        allowed = [self._allowed_kinds(name, head[column]) for name, column in self.columns.items()]
         for kinds in islice(product(*allowed), 256):
             chosen = dict(zip(self.columns, kinds, strict=True))
             try:
@@ -65,6 +65,18 @@ class RowFilter:
                 continue
             return chosen
         raise self._misfit()
+
+    def _allowed_kinds(self, name: str, values: pl.Series) -> list[str]:
+        """Numbers, and dates that do not start with the year, have no useful order as text."""
+        kinds = _possible_kinds(values)
+        if not re.search(rf'{re.escape(name)}"?\s*(<(?!>)|>|(not\s+)?between\b)', self.condition, re.IGNORECASE):
+            return kinds
+        if trimmed(values).str.contains(r"^\d\d?[-/.]\d\d?[-/.]\d{2,4}\b").any():
+            raise CutlineError(
+                f"--where cannot order the dates in {quoted(name)}, whose day and month could be either way round. "
+                "Save them as YYYY-MM-DD."
+            )
+        return kinds[:1] if kinds[0] == "number" or values.dtype.is_numeric() else kinds
 
     def _misfit(self) -> CutlineError:
         return CutlineError(f"--where {quoted(self.condition)} does not fit the values of its columns. {_EXAMPLE}")
@@ -98,6 +110,8 @@ class RowFilter:
                 raise self.table.error(batch.places[unread[0]], self.columns[name], value, why_unread(value))
             return pl.Series(numbers).fill_nan(None)
         text = trimmed(values)
+        if kind == "iso":  # A T and a space between date and time are the same, but do not sort so.
+            return text.str.replace(r"^(.{10})T", "${1} ")
         if kind == "date":
             return text.str.to_datetime()
         return (text.str.to_lowercase() == "true").set(is_missing(text), None) if kind == "boolean" else text
@@ -110,7 +124,7 @@ def trimmed(values: pl.Series) -> pl.Series:
 
 def _possible_kinds(values: pl.Series) -> list[str]:
     if values.dtype not in (pl.String, pl.Categorical, pl.Enum):
-        return ["own", "text"]
+        return ["own", "iso" if values.dtype.is_temporal() else "text"]
     text = trimmed(values)
     present = text.filter(~is_missing(text))
     if present.len() and present.str.to_lowercase().is_in(["true", "false"]).all():
@@ -118,6 +132,6 @@ def _possible_kinds(values: pl.Series) -> list[str]:
     if not present.len():
         return ["text", "number"]
     if present.str.contains(r"^\d{4}-\d\d-\d\d").all():
-        return ["text", "date"]
+        return ["iso", "date"]
     unread = len(NumberReader().read(present)[1])
     return ["text"] if unread > present.len() / 2 else ["text", "number"] if unread else ["number", "text"]

@@ -10,7 +10,7 @@ from cutline.analysis.rows import Listing, ScoredRows
 from cutline.evaluation import Evaluation
 from cutline.progress import Progress
 from cutline.sorting import Array
-from cutline.text import amount, inert
+from cutline.text import amount, inert, plural
 from cutline_tui.lines import Line, Span, box, cells, left, message, right, spread, window
 from cutline_tui.state import View
 from cutline_tui.tabs import Tab
@@ -77,7 +77,7 @@ class RowList(Panel):
     def forget(self, model: Evaluation | None) -> None:
         self._model = model
         self.columns: list[str] = []
-        self.count = 0
+        self.count = self._hidden = 0
         self._known: dict[int, Row] = {}
         self._widths: dict[int, int] = {}
         self._asked: tuple[int, ...] = ()
@@ -111,6 +111,7 @@ class RowList(Panel):
             body = message("No rows here. Move the threshold, or press f for another cell.", width - 2, height - 3)
         body = body or self._table(view, rows, listing, selected, width - 2, height - 4)
         place = f"{selected + 1:,} of {self.count:,}" if self.count else ""
+        place = f"< > {plural(self._hidden, 'more column')} · {place}" if self._hidden and place else place
         title = f"{_CELLS[cell].capitalize()}"
         return [spread(choices, (), width), *box(body, width, height - 1, title, _ORDERS[_order(view)], place)]
 
@@ -136,9 +137,8 @@ class RowList(Panel):
             start: Span = (f"{mark} {left(where, lead[0])} {right(score, lead[1])}", role)
             return spread((start, *rest), (), width, (" ", role))
 
-        hidden = len(self.columns) - len(layout) - min(view.first_column, len(self.columns))
-        header = line("place", "score", [self.columns[index] for index, _ in layout], "muted")
-        lines = [spread(header, ((f" > {hidden} more", "muted"),), width) if hidden > 0 else header]
+        self._hidden = len(self.columns) - len(layout)
+        lines = [line("place", "score", [self.columns[index] for index, _ in layout], "muted")]
         for index, place, where, score in zip(shown, places, wheres, scores, strict=True):
             values = [_shown(self._known[place][1][column]) for column, _ in layout] if place in self._known else []
             lines.append(line(where, score, values, *(("selected", "▸") if index == selected else ("text", " "))))

@@ -87,9 +87,14 @@ class SliceTable(Panel):
         marks = differences(row.part, row.point, view.point, self.slices) if row.part else {}
         rates = [{1: "▲", -1: "▼"}.get(marks.get(name, 0), " ") + fixed(row.rate(name)) for name in _RATES]
         if width >= 120:
-            rates = [f"{text} {span(row.interval(name), 2):9}" for text, name in zip(rates, _RATES, strict=True)]
+            rates = [
+                f"{text} {span(row.interval(name), 2 + (width >= 140)):9}"
+                for text, name in zip(rates, _RATES, strict=True)
+            ]
         sizes = [f"{row.model.rows:,}", f"{row.model.positives:,}"]
-        room = width - 46 - len(f"{view.model.rows:,}{view.model.positives:,}") - 40 * (width >= 120)
+        room = (
+            width - 46 - len(f"{view.model.rows:,}{view.model.positives:,}") - 40 * (width >= 120) - 8 * (width >= 140)
+        )
         small = " ?" if row.part and row.part.small else ""
         return [
             clip(row.name, max(room, 8) - len(small)) + small,

@@ -24,6 +24,8 @@ def read_file(file: File, options: Options, progress: Progress) -> Table:
     if module is None:
         if re.match(rb"\x80[\x02-\x05]", start):
             raise CutlineError(f"{file.name} is a pickle, which could run code when opened. Save it as Parquet or CSV.")
+        if re.match(rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf", start):
+            raise CutlineError(f"{file.name} is compressed, and not with gzip or zstd. Decompress it, or pipe it in.")
         text = file.text_start(options.encoding)
         if not text.strip():
             raise CutlineError(f"{file.name} is empty.")

@@ -33,8 +33,10 @@ def read(file: File, options: Options, progress: Progress) -> Table:
             f"{file.name} holds pickled objects, which could run code when opened. Save arrays of numbers or text."
         ) from None
     columns: dict[str, pl.Series] = {}
+    arrays = {name: array for name, array in arrays.items() if isinstance(array, np.ndarray) and array.ndim}
+    longest = max(map(len, arrays.values()), default=0)
     for name, array in arrays.items():
-        if isinstance(array, np.ndarray) and array.ndim:
+        if len(array) > 2 or longest <= 2:  # A pair beside longer arrays is the list of classes.
             columns |= columns_of(file.name, name, array)
     if len({len(column) for column in columns.values()}) > 1:
         lengths = ", ".join(f"{quoted(name)} has {len(column):,}" for name, column in list(columns.items())[:12])

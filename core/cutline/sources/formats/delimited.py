@@ -19,7 +19,10 @@ from cutline.sources.table import MAX_COLUMNS, Batch, Table, column_names, conca
 from cutline.text import plural, quoted
 from cutline.threads import in_parallel
 
-_TOTALS = re.compile(rb"(grand |sub)?(totals?|sum|average|mean)\b[ :]*(\(.*\)|rows|count)?", re.IGNORECASE)
+_TOTALS = re.compile(
+    rb"(grand |sub)?(totals?|sum|average|mean|median|min|max|count|std|stdev|sd)\b[ :]*(\(.*\)|rows|count)?",
+    re.IGNORECASE,
+)
 
 
 def read(file: File, options: Options, progress: Progress) -> Table:

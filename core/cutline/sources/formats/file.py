@@ -6,10 +6,12 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from gzip import BadGzipFile
 from pathlib import Path
 from typing import IO, cast
 
-from isal import igzip, isal_zlib
+from isal import igzip
+from isal.igzip_lib import IsalError
 
 from cutline.errors import CutlineError
 from cutline.sources import memory
@@ -42,7 +44,7 @@ class File:
                 opener = _OPENERS.get(stored.read(2))
                 stored.seek(0)
                 yield cast(IO[bytes], opener(stored)) if opener else stored, stored
-        except (EOFError, igzip.BadGzipFile, isal_zlib.error, zstd.ZstdError):
+        except (EOFError, BadGzipFile, IsalError, zstd.ZstdError):
             raise CutlineError(
                 f"{self.name} is cut short or damaged, and cannot be decompressed. Copy it again."
             ) from None

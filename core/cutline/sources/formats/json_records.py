@@ -16,6 +16,7 @@ from cutline.sources import memory
 from cutline.sources.formats.file import MAX_LINE, File
 from cutline.sources.nested import MAX_DEPTH, too_deep
 from cutline.sources.table import MAX_COLUMNS, Batch, MemoryTable, Table, column_names
+from cutline.text import listed
 
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}\n'))
 
@@ -32,7 +33,7 @@ def read(file: File, options: Options, progress: Progress) -> Table:
     if frame is None or (lines is not None and frame.height != len(lines)):
         decoded = file.decoded(text, options.encoding)
         if lines is None:
-            records = _records(_parsed(file.name, decoded, 1))
+            records = _records(file.name, _parsed(file.name, decoded, 1))
         else:
             split = decoded.split("\n")
             records = [_parsed(file.name, split[line - 1], line) for line in lines.tolist()]
@@ -105,7 +106,7 @@ def _parsed(name: str, text: str, line: int) -> Any:
         ) from None
 
 
-def _records(document: Any) -> list[Any]:
+def _records(name: str, document: Any) -> list[Any]:
     if not isinstance(document, dict):
         return list(document)
     if isinstance(document.get("columns"), list) and isinstance(document.get("data"), list):
@@ -114,6 +115,8 @@ def _records(document: Any) -> list[Any]:
             for row in document["data"]
         ]
     lists = {key: value for key, value in document.items() if isinstance(value, list) and value}
+    if len(tables := [key for key, value in lists.items() if isinstance(value[0], dict)]) > 1:
+        raise CutlineError(f"{name} holds several tables, {listed(tables)}. Save the one that you want by itself.")
     if lists:
         longest = max(map(len, lists.values()))
         columns = {key: value for key, value in lists.items() if len(value) == longest}
@@ -122,7 +125,7 @@ def _records(document: Any) -> list[Any]:
         if len(columns) > 1:
             return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
         raise CutlineError(
-            "The JSON lists differ in length: " + ", ".join(f"{k} has {len(v):,}" for k, v in lists.items()) + "."
+            f"The lists in {name} differ in length: " + ", ".join(f"{k} has {len(v):,}" for k, v in lists.items()) + "."
         )
     if not document or not all(isinstance(value, dict) for value in document.values()):
         return [document]
@@ -135,6 +138,9 @@ def _records(document: Any) -> list[Any]:
 
 def _regular_frame(name: str, records: list[Any]) -> pl.DataFrame:
     """Records with NaN, or whose fields change type as failed calls make them, as text of one shape."""
+    rows = all(isinstance(each, list) and len(each) > 1 for each in records)
+    if rows and not all(isinstance(item, float) for each in records for item in each):
+        records = [{f"column {index}": item for index, item in enumerate(each, 1)} for each in records]
     records = [each if isinstance(each, dict) else {"score": each} for each in records]
     return pl.DataFrame(_fields(name, records))
 

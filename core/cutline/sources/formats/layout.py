@@ -121,7 +121,11 @@ class _Reading:
         texts = [index for index, kind in enumerate(record.kinds) if kind == "text"]
         if any(self.values[index][record.folded[index]] > repeats for index in texts):
             return False
-        return any(self.numeric[index] for index in texts) or not any(self.numeric) or self._familiar(record) > 0
+        if any(self.numeric[index] for index in texts) or not any(self.numeric):
+            return True
+        # As in label,0,1, but not in True,0.9.
+        whole = all(cell.isdigit() for cell, kind in zip(record.folded, record.kinds, strict=True) if kind == "number")
+        return whole and any(names.is_familiar(record.cells[i]) and record.folded[i] != "true" for i in texts)
 
     @staticmethod
     def _familiar(record: _Record) -> int:
@@ -162,6 +166,8 @@ class _Reading:
             start = start if start and self.full and start.line < self.full[0].line and len(start.cells) > 1 else None
             line = (start or (self.full[0] if self.full else _Record(1, 1, []))).line
             cells = [""] * self.width
+            if self.width > 1 and self.full and self.full[0].folded == list(map(str, range(self.width))):
+                notes.append(f"Line {line} was read as data, but may only number the columns. If so, name them.")
         else:
             line, cells = header.next_line, header.cells
             body = [record for record in self.full if record.line > header.line]
