@@ -1,5 +1,6 @@
 """One table, saved every way, gives one answer."""
 
+import csv
 import gzip
 import json
 import pickle
@@ -157,6 +158,19 @@ def test_large_text_keeps_its_line_numbers_across_blocks(monkeypatch):
     rows[50_000] = "x,1,high"
     with pytest.raises(CutlineError, match='line 100,002: column "score" holds "high"'):
         cutline.load(saved("p.csv", "text,label,score\n" + "\n".join(rows)))
+
+
+@pytest.mark.parametrize("filler", ["7," * 70, '"a, ""b"" ' + "c" * 90 + '",'])
+def test_long_rows_are_checked_although_only_some_columns_are_parsed(filler):
+    extra = len(next(csv.reader([filler]))) - 1
+    rows = [f"{filler}{i % 2},0.{i}" for i in range(9000)]
+    header = "".join(f"x{i}," for i in range(extra)) + "label,score\n"
+    rows[8000:8002] = "," * (extra + 1), f"{filler},"
+    evaluation = cutline.load(saved("p.csv", header + "\n".join(rows)))
+    assert (evaluation.rows, evaluation.skipped) == (8998, 1)
+    rows[8500:8502] = f"{filler}1,0,9", f"{filler}1"
+    with pytest.raises(CutlineError, match=f"line 8,502: the row has {extra + 3} fields"):
+        cutline.load(saved("p.csv", header + "\n".join(rows)))
 
 
 REFUSALS = {

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 import polars as pl
@@ -58,6 +59,7 @@ class DelimitedTable(Table):
         self.columns = column_names(self.name, self._layout.names)
         self.notes = list(self._layout.notes)
         self.expected_rows = int(start.count(b"\n") / fraction * 1.05)
+        self._long_rows = len(start) > 80 * start.count(b"\n")
 
     def place(self, place: int) -> str:
         return f"{self.unit} {place:,}"
@@ -145,7 +147,11 @@ class DelimitedTable(Table):
     def _parse(
         self, block: _Block, columns: Sequence[str], numeric: Collection[str], decimal_comma: bool = False
     ) -> Batch:
-        # Every column is parsed, because Polars does not notice extra fields when it reads only some.
+        records = cache(lambda: Records(block.text, self._layout.separator))
+        # Polars notices extra fields only when it parses every column. In long rows, counting them is quicker.
+        counted = self._long_rows and len(columns) < len(self.columns) and records().all_have(len(self.columns))
+        wanted = set(columns if counted else self.columns)
+        parsed = {name: index for index, name in enumerate(self.columns) if name in wanted}
         schema = {str(index): pl.Float64 if name in numeric else pl.String for index, name in enumerate(self.columns)}
         try:
             frame = pl.read_csv(
@@ -153,6 +159,7 @@ class DelimitedTable(Table):
                 has_header=False,
                 separator=self._layout.separator,
                 schema=schema,
+                columns=list(parsed.values()) if counted else None,
                 missing_columns="insert",
                 decimal_comma=decimal_comma,
             )
@@ -160,20 +167,24 @@ class DelimitedTable(Table):
             if numeric:
                 return self._parse(block, columns, ())
             raise self._explain(block) from None
-        by_name = dict(zip(self.columns, frame.get_columns(), strict=True))
+        by_name = dict(zip(parsed, frame.get_columns(), strict=True))
         places: int | Array = block.line
-        if b'"' in block.text and _count(block.text, b"\n") - block.text.endswith(b"\n") + 1 != frame.height:
-            places = block.line + Records(block.text, self._layout.separator).lines
+        if b'"' in block.text and (
+            counted or _count(block.text, b"\n") - block.text.endswith(b"\n") != frame.height - 1
+        ):
+            places = block.line + records().lines
             if np.size(places) != frame.height:
                 raise self._explain(block)
         batch = Batch({name: by_name[name] for name in columns}, frame.height, places, block.fraction)
         last = frame.to_series(-1)
         # In a single column an empty line is a missing value, and dropping it would shift the rows below.
-        if frame.width == 1 or not (last.has_nulls() or (last.dtype == pl.String and (last.head(1 << 20) == "").any())):
+        if len(self.columns) == 1 or not (last.has_nulls() or (last.dtype == pl.String and (last == "").any())):
             return batch
         blank = _blank_rows(frame)
-        fields = Records(block.text, self._layout.separator).fields
-        if len(fields) != frame.height or ((fields != frame.width) & ~blank).any():
+        if counted:
+            padding = b'" \t\r\n' + self._layout.separator.encode()
+            blank[blank] = [not records().text(index).strip(padding) for index in np.flatnonzero(blank).tolist()]
+        elif len(fields := records().fields) != frame.height or ((fields != frame.width) & ~blank).any():
             raise self._explain(block)
         return batch.keep(~blank)
 

@@ -10,8 +10,7 @@ from gzip import BadGzipFile
 from pathlib import Path
 from typing import IO, cast
 
-from isal import igzip
-from isal.igzip_lib import IsalError
+from isal import igzip, isal_zlib
 
 from cutline.errors import CutlineError
 from cutline.sources import memory
@@ -44,7 +43,7 @@ class File:
                 opener = _OPENERS.get(stored.read(2))
                 stored.seek(0)
                 yield cast(IO[bytes], opener(stored)) if opener else stored, stored
-        except (EOFError, BadGzipFile, IsalError, zstd.ZstdError):
+        except (EOFError, BadGzipFile, isal_zlib.error, zstd.ZstdError):  # type: ignore[misc]
             raise CutlineError(
                 f"{self.name} is cut short or damaged, and cannot be decompressed. Copy it again."
             ) from None

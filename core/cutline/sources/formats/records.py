@@ -35,7 +35,19 @@ class Records:
 
     @property
     def fields(self) -> Array:
-        return np.diff(self._unquoted(self._where(self._separator)).searchsorted(self.ends), prepend=0) + 1
+        if len(self._quotes):
+            before = self._unquoted(self._where(self._separator)).searchsorted(self.ends)
+        else:
+            # A wide file is mostly separators, so count them 64 bytes at a time and do not list them.
+            bits = np.packbits(self._bytes == self._separator, bitorder="little")
+            words = np.pad(bits, (0, -len(bits) % 8)).view("<u8")
+            word, bit = np.divmod(self.ends, 64)
+            before = np.bitwise_count(words).cumsum(dtype=np.int64)[word]
+            before -= np.bitwise_count(words[word] >> bit.astype(np.uint64))
+        return np.diff(before, prepend=0) + 1
+
+    def all_have(self, fields: int) -> bool:
+        return bool((self.fields == fields).all()) and (not len(self._quotes) or self.stray_quote() is None)
 
     def text(self, index: int) -> bytes:
         return self._text[self.starts[index] : self.ends[index] + 1]
