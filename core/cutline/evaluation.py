@@ -250,7 +250,7 @@ class _SliceOrigin:
     def pairs_with(self, other: Origin) -> bool:
         return False
 
-    def _refuse(self, *args: Any, **kwargs: Any) -> NoReturn:
+    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
         raise RowsUnavailable(f"A slice keeps only its counts. For more, load the source with where={self.where!r}.")
 
     slices = rows = fetch = split_at = _refuse

@@ -95,7 +95,7 @@ async def test_goal_pin_and_export():
         await app.press("p", "b", *"max f", "1", "enter")
         assert cells(app.view.point) == (174, 55, 21, 155)
         assert "TP +16 FP +19" in app.text
-        assert "Optimistic" in app.text
+        assert "optimistic" in app.text
         await app.press("e", "enter")
         record = json.loads(Path("decision.json").read_text())
         assert (record["goal"], record["models"][0]["counts"]["tp"]) == ("max f1", 174)
@@ -168,6 +168,15 @@ async def test_doubt_opens_the_picker():
         assert app.view.model.positive == "elm"
 
 
+@pytest.mark.parametrize("keys", [["down", "down", "enter", "enter", "5"], ["enter", "enter", "5", "f", "enter"]])
+async def test_two_markers_can_be_compared_without_flags(keys):
+    async with opened(saved("p.csv", {"ill": Y, "ca19": P * 90, "crp": P[::-1] * 7})) as app:
+        for key in keys:
+            await app.press(key)
+        assert app.view.study.names == ["ca19", "crp"]
+        assert "DeLong, paired" in app.text
+
+
 async def test_open_filter_and_reload_keep_what_they_should():
     async with opened(saved("first.csv", {"label": Y, "score": P}), threshold=("0.4",)) as app:
         await app.answer("/", "score > 0.2")
@@ -188,6 +197,8 @@ async def test_costs_and_a_holdout_can_be_set():
     async with opened(saved("p.csv", {"label": Y, "score": P})) as app:
         await app.press("$", "1", "tab", "5", "tab", "tab", *"later.csv", "enter")
         await app.answer("b", "min cost")
+        await app.press("r")
+        assert "Goal: min cost" in app.text
         assert app.view.point.cost == app.view.point.fp + 5 * app.view.point.fn
         assert f"holdout TP {naive_counts(Y[:80], P[:80], app.view.threshold)[0]:.0f} " in app.text
 

@@ -23,6 +23,7 @@ from textual.filter import LineFilter
 from textual.screen import Screen
 
 from cutline.errors import CutlineError, Question
+from cutline.options import Options
 from cutline.progress import Progress
 from cutline.study import Request
 from cutline.text import inert
@@ -165,9 +166,15 @@ class CutlineApp(App[None]):
             if leave and self.view is None:
                 self.exit()
 
-    async def open(self, request: Request) -> None:
-        request = replace(request, options=replace(request.options, threshold=(), goal=None)) if self.view else request
-        await self._load(request, Job(partial(first_view, request)))
+    async def open(self, request: Request, options: Options | None = None) -> None:
+        """Start afresh on a request, perhaps with other options. The command line's threshold applies only once."""
+        options = options or request.options
+        try:
+            request = replace(request, options=replace(options, threshold=(), goal=None) if self.view else options)
+        except CutlineError as error:
+            await self._complain(error)
+        else:
+            await self._load(request, Job(partial(first_view, request)))
 
     async def reopen(self, request: Request, **changes: Any) -> None:
         """Read the data again with other options, keeping the thresholds."""

@@ -1,6 +1,7 @@
 """The command line. It imports the app only when the app is needed."""
 
 import gc
+import io
 import os
 import signal
 import sys
@@ -193,7 +194,8 @@ def main() -> NoReturn:
     sys.setswitchinterval(0.0005)
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     for stream in (sys.stdout, sys.stderr):
-        getattr(stream, "reconfigure", dict)(errors="backslashreplace")
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
     try:
         status = run_command(sys.argv[1:])
     except KeyboardInterrupt:

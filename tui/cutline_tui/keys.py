@@ -45,7 +45,7 @@ ACTIONS = {
         Action("J,space", "page(1)", "Down a page"),
         Action("enter", "enter", "Read the row in full, or narrow to the slice"),
         Action("backspace", "widen", "Go back from a slice"),
-        Action("f,tab", "focus_on", "Choose the cell to list, or the column to slice by"),
+        Action("f,tab", "focus_on", "Choose the cell to list, the column to slice by, or a model to add"),
         Action("s", "sort", "Change the order of rows or slices"),
         Action("less_than_sign", "columns(-1)", "Scroll the rows' columns left"),
         Action("greater_than_sign", "columns(1)", "Scroll the rows' columns right"),

@@ -1,8 +1,10 @@
 """The work between a request and a view that is ready to draw."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from cutline.errors import CutlineError
 from cutline.progress import Progress
 from cutline.study import Request, decide, open_study
 
@@ -25,6 +27,11 @@ def reloaded_view(view: "View", request: Request, progress: Progress) -> "View":
     if [(m.name, m.positive) for m in study.models] != [(m.name, m.positive) for m in view.study.models]:
         return _warmed(View.of(decide(study)), progress)
     decision = decide(study.exact_at(view.pins) if view.pins else study, typed=view.decision.thresholds)
+    if (goal := view.decision.goal) is not None:
+        # The goal still explains the thresholds if it would choose them again, as it does when a holdout is added.
+        with suppress(CutlineError):
+            again = decide(decision.study, goal)
+            decision = again if again.thresholds == decision.thresholds else decision
     return _warmed(replace(view.decided(decision), row=0), progress)
 
 

@@ -50,7 +50,7 @@ def score_axis(model: Evaluation) -> ScoreAxis:
 def _knots(model: Evaluation) -> Array:
     """Linear, unless the scores are so bunched that most stops would share a few cells."""
     ranking = model.ranking
-    ends = [ranking.above(-np.inf), ranking.below(np.inf) or 0 if ranking.below(np.inf) is not None else np.inf]
+    ends = [ranking.above(-np.inf), ranking.top_unflagged(np.inf)]
     stops = ranking.sign * np.array([*model.stops, *ends])
     stops = np.unique(stops[np.isfinite(stops)].clip(-1e300, 1e300))
     if not len(stops):

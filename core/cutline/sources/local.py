@@ -26,7 +26,6 @@ from cutline.sources.slicing import plan_slices, tally
 from cutline.sources.source import Source
 from cutline.sources.table import Table, concatenated
 from cutline.sources.where import RowFilter, sql_name
-from cutline.text import quoted
 
 
 def _open(source: Source, labels: Source | None, options: Options, progress: Progress) -> Table:
@@ -209,4 +208,4 @@ class _LocalOrigin:
         return [table.place(place) for place in places.tolist()], pl.DataFrame(dict(rows.pick(back).columns))
 
     def split_at(self, ranking: Ranking, cut: float) -> Ranking:
-        raise AssertionError(f"{quoted(self.reopener.source.name)} has no bands")
+        raise AssertionError("A local ranking has no bands")

@@ -99,7 +99,7 @@ class PipeSource(Source):
         if self._content is None:
             progress.report(f"Waiting for {self.name}")
             try:
-                with open(self.pipe, "rb", buffering=0) as stream:
+                with open(self.pipe, "rb") as stream:
                     self._content = read_all(self.name, stream)
             except OSError as error:
                 raise CutlineError(f"Cannot read {self.name}: {error.strerror}.") from None

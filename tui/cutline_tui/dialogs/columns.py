@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from cutline.errors import ColumnPreview, Question
-from cutline.options import FITS
+from cutline.options import FITS, MAX_MODELS
 from cutline.study import Request, Study
 from cutline.text import listed
 from cutline_tui.app import CutlineApp
@@ -68,6 +68,10 @@ class ColumnPicker:
             (text, partial(self._chose, self._ask_positive, score=(column.name,), fit=()))
             for column, text in zip(columns, _described(columns), strict=True)
         ]
+        if 1 < len(markers := tuple(column.name for column in columns if not column.classes)) <= MAX_MODELS:
+            choices.append(
+                (f"Compare {listed(markers)}", partial(self._chose, self._ask_positive, score=markers, fit=()))
+            )
         choices += [
             (
                 f"No scores yet: fit a {kind} model, out of fold",
@@ -105,7 +109,7 @@ class ColumnPicker:
         await self._ask("Positive class (3 of 3)", "Which class should be flagged?", choices, start)
 
     async def _open(self) -> None:
-        await self._app.open(replace(self._request, options=self._options))
+        await self._app.open(self._request, self._options)
 
 
 def likely_positive(classes: Sequence[str]) -> str | None:
@@ -131,3 +135,18 @@ async def ask_slices(app: CutlineApp, view: View) -> None:
         (text, partial(slice_by, column.name)) for column, text in zip(columns, _described(columns), strict=True)
     ]
     await app.push_screen(Choice("Slice by", "Which column splits the rows into groups?", choices))
+
+
+async def ask_another_model(app: CutlineApp, view: View) -> None:
+    model, request = view.model, view.study.request
+    scores = tuple(dict.fromkeys(each.name for each in view.study.models if each.name not in view.options.fit))
+
+    async def add(column: str) -> None:
+        options = replace(view.options, label=model.label, positive=model.positive, score=(*scores, column))
+        await app.open(request, options)
+
+    columns = [
+        column for column in model.origin.columns if column.numeric and column.name not in (model.label, *scores)
+    ]
+    choices = [(text, partial(add, column.name)) for column, text in zip(columns, _described(columns), strict=True)]
+    await app.push_screen(Choice("Add a model", "Which column holds another score for the same rows?", choices))

@@ -15,8 +15,8 @@ from cutline_tui.widgets.curves import SharedCurvePanel
 from cutline_tui.widgets.panel import Panel
 
 _ALONE = (
-    "There is one model, so nothing to compare.\n\nStart with several --score columns, several files or several "
-    "--fit models, or press g and choose two models."
+    "There is one model, so nothing to compare.\n\nPress f to add another score column, or start with several "
+    "--score columns, files or --fit models. Generated data (g) can have two models."
 )
 
 
@@ -100,11 +100,12 @@ class CompareTab(Tab):
         self.panels[0].styles.height = 1 + count + 2 * len(_rivals(view, self.app.size.height)) if count > 1 else 15
 
     def hints(self, view: View) -> list[tuple[str, str]]:
-        return (
-            [("m", "model"), ("b", "goal for all"), ("z", "zoom")]
-            if len(view.study.models) > 1
-            else [("g", "generate")]
-        )
+        return [*[("m", "model"), ("b", "best"), ("z", "zoom")] * (len(view.study.models) > 1), ("f", "add")]
+
+    async def choose(self, view: View) -> None:
+        from cutline_tui.dialogs.columns import ask_another_model
+
+        await ask_another_model(self.host, view)
 
     def selected(self, view: View, step: int) -> View:
         return view.with_model(1 if step > 0 else -1)

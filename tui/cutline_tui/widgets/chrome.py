@@ -67,14 +67,16 @@ class Notice(Panel):
         if decision.unmet:
             lines += paragraph(" ".join(decision.unmet), width, "warning", most=3)
         elif decision.goal:
-            caution = "see the holdout" if view.held_out else "check with --holdout ($)"
-            text = f"Best for {self.host.look.rule(decision.goal)}. Optimistic on this data: {caution}."
-            lines += paragraph(text, width, most=2)
+            goal = f"Goal: {self.host.look.rule(decision.goal)}"
+            cautions = (" · optimistic on this data, so check with --holdout", " · optimistic: try --holdout")
+            caution = next((text for text in cautions if len(goal + text) < width - 1), cautions[-1])
+            lines += paragraph(goal + (" · the holdout was not tuned on" if view.held_out else caution), width, most=2)
         if view.study.holdouts and view.held_out is None:
             lines += paragraph("Press t, then Enter, to have the engine count the holdout here.", width, "muted")
-        if notes := " ".join(view.model.notes):
+        # The heading shows the columns too, so a guess gives up its line when lines are short.
+        routine = all(note.startswith("Took ") for note in view.model.notes)
+        if (notes := " ".join(view.model.notes)) and not (routine and lines and self.app.size.height < 30):
             most = 1 if self.app.size.height < 30 else 2
-            routine = all(note.startswith("Took ") for note in view.model.notes)
             shown = paragraph(notes, width, "muted" if routine else "warning")
             if len(shown) > most:
                 shown = [*shown[: most - 1], spread(shown[most - 1], ((" n", "strong"), (" more ", "muted")), width)]

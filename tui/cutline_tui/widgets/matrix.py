@@ -17,7 +17,8 @@ def change(now: float | None, before: float | None) -> str:
 class Matrix(Panel):
     def draw(self, view: View, width: int, height: int) -> list[Line]:
         model = view.model
-        widest = len(amount(model.ranking.mass)) + (9 if not model.whole and model.ranking.mass < 1e5 else 6)
+        largest = max(side.mass for side in model.ranking.classes) if model.whole else model.ranking.mass
+        widest = len(amount(largest)) + (8 if not model.whole and largest < 1e5 else 5)
         names = max(cells(model.positive), cells(model.negative))
         margin = max(min(names + 5, width - 4 - 2 * widest, (width - 2) // 3), 0)
         cell_width = (width - 4 - margin) // 2

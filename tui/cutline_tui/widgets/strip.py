@@ -58,8 +58,6 @@ class ThresholdStrip(Panel):
 
     def pointed_at(self, view: View, x: int, y: int) -> View:
         position = (x - self._margin(view.model)) / (self._columns(view.model) - 1)
-        if y == 0 and self.app.mouse_captured is not self:
-            return view
         return view.at_cut(view.model.ranking.cut(float(score_axis(view.model).score(position))))
 
 
