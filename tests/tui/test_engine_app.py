@@ -13,7 +13,7 @@ pytestmark = pytest.mark.servers
 async def test_the_app_on_an_engine(postgres, file):  # noqa: F811
     url, table = postgres
     async with opened(url, table=table, score=("fine",), by="w") as app:
-        assert "from bands" in app.text or "bands of score" in app.text
+        assert re.search(r"AUC 0\.\d+ .*±0\.0000", app.text)
         assert re.search(r":(\w+)@", url)[1] not in app.text
         await app.answer("t", "0.9993217")
         await app.press("p", "left", "right")

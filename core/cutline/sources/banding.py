@@ -11,8 +11,9 @@ import numpy as np
 
 from cutline.sources.connection import Connection
 
-_TAIL = 10.0 ** -np.arange(2, 6.5, 0.5)
-_SHARES = sorted({*np.linspace(0, 1, 51).tolist(), *_TAIL.tolist(), *(1 - _TAIL).tolist()})
+# Few knots, because Spark does not compile a long expression.
+_TAIL = 10.0 ** -np.arange(2, 6)
+_SHARES = sorted({*np.linspace(0, 1, 11).tolist(), *_TAIL.tolist(), *(1 - _TAIL).tolist()})
 
 
 def knots_query(engine: Connection, scored: Any) -> list[float]:

@@ -114,7 +114,7 @@ class _EngineOrigin:
     lower_is_positive: bool
     knots: list[float] = field(default_factory=list)
     """Empty while the engine counts each distinct score."""
-    bands_per_knot: int = 128
+    bands_per_knot: int = 1024
     splits: list[float] = field(default_factory=list)
 
     @property
@@ -172,7 +172,7 @@ class _EngineOrigin:
             self.knots = knots_query(self.engine, self._scored())
             self.splits = [-0.5 if self.lower_is_positive else 0.5, 0.0]
             found = self._query(progress)
-            while _doubt(self._ranking(found)) > AUC_BOUND and self.bands_per_knot < 4096:
+            while _doubt(self._ranking(found)) > AUC_BOUND and self.bands_per_knot < 16_384:
                 self.bands_per_knot *= 4
                 found = self._query(progress)
         return self._ranking(found), int(found["rows"].sum())

@@ -1,5 +1,7 @@
 """Everything that was assumed or left out."""
 
+from cutline.evaluation import SUMMARIES
+from cutline.text import span
 from cutline_tui.app import CutlineApp
 from cutline_tui.dialogs.reader import Reader, field_list
 from cutline_tui.state import View
@@ -14,6 +16,7 @@ async def ask(app: CutlineApp, view: View) -> None:
         ("Positive class", model.positive),
     ]
     fields += [("Note", note) for note in (*view.decision.unmet, *model.notes)]
+    fields += [(f"Bounds on {SUMMARIES[area]}", span(ends, 6)) for area, ends in model.bounds.items()]
     if view.study.holdouts:
         holdout = view.study.holdouts[view.active]
         fields += [("Holdout", holdout.source), *(("Note on the holdout", note) for note in holdout.notes)]

@@ -32,7 +32,8 @@ class Heading(Panel):
             f" · {size}",
         )
         facts = next((text for text in choices if cells(text) + min(cells(model.source), 18) <= room), choices[-1])
-        source = model.source if cells(model.source) <= room - cells(facts) else model.source.rpartition("/")[2]
+        whole = cells(model.source) <= room - cells(facts) or "://" in model.source
+        source = model.source if whole else model.source.rpartition("/")[2]
         title = (_NAME, (" " + clip(source, max(room - cells(facts), 8)), "strong"), (facts, "muted"))
         return [title, tuple(self._tabs(view, width))]
 

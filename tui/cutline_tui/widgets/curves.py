@@ -39,7 +39,10 @@ class CurvePanel(ChartPanel):
     def _uncertainty(self, view: View, width: int) -> str:
         model, area = view.model, self.curve.area
         if area in model.bounds:
-            return f"± {(model.bounds[area][1] - model.bounds[area][0]) / 2:.1g} from bands"
+            return (
+                f"±{max(abs(end - getattr(model, area)) for end in model.bounds[area]) + 5e-6:.5f}"
+                + " from bands" * (width > 56)
+            )
         if view.study.holdouts:
             return f"holdout {fixed(getattr(view.study.holdouts[view.active], area))}"
         job = self.host.background.get(area, model, lambda _: getattr(model, f"{area}_interval"))
