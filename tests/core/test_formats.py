@@ -160,8 +160,8 @@ def test_large_text_keeps_its_line_numbers_across_blocks(monkeypatch):
         cutline.load(saved("p.csv", "text,label,score\n" + "\n".join(rows)))
 
 
-@pytest.mark.parametrize("filler", ["7," * 70, '"a, ""b"" ' + "c" * 90 + '",'])
-def test_long_rows_are_checked_although_only_some_columns_are_parsed(filler):
+@pytest.mark.parametrize("filler", ["7," * 70, '"a, ""b"" ' + '",' + "c," * 30])
+def test_wide_rows_are_checked_although_only_some_columns_are_parsed(filler):
     extra = len(next(csv.reader([filler]))) - 1
     rows = [f"{filler}{i % 2},0.{i}" for i in range(9000)]
     header = "".join(f"x{i}," for i in range(extra)) + "label,score\n"

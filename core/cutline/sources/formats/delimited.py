@@ -59,7 +59,6 @@ class DelimitedTable(Table):
         self.columns = column_names(self.name, self._layout.names)
         self.notes = list(self._layout.notes)
         self.expected_rows = int(start.count(b"\n") / fraction * 1.05)
-        self._long_rows = len(start) > 80 * start.count(b"\n")
 
     def place(self, place: int) -> str:
         return f"{self.unit} {place:,}"
@@ -148,8 +147,8 @@ class DelimitedTable(Table):
         self, block: _Block, columns: Sequence[str], numeric: Collection[str], decimal_comma: bool = False
     ) -> Batch:
         records = cache(lambda: Records(block.text, self._layout.separator))
-        # Polars notices extra fields only when it parses every column. In long rows, counting them is quicker.
-        counted = self._long_rows and len(columns) < len(self.columns) and records().all_have(len(self.columns))
+        # Polars notices extra fields only when it parses every column. In a wide table, counting them is quicker.
+        counted = len(self.columns) > len(columns) + 20 and records().all_have(len(self.columns))
         wanted = set(columns if counted else self.columns)
         parsed = {name: index for index, name in enumerate(self.columns) if name in wanted}
         schema = {str(index): pl.Float64 if name in numeric else pl.String for index, name in enumerate(self.columns)}
