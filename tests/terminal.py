@@ -90,4 +90,4 @@ class Terminal:
         while self.read(0.1)[0] or self.process.poll() is None:
             assert time.perf_counter() - began < 30, f"still running:\n{self.text}"
         after = self.written.rpartition(LEAVE_SCREEN)[2].decode()
-        return self.process.returncode, re.sub(r"\x1b\[[<>?\d;]*[a-zA-Z]|\r", "", after)
+        return self.process.returncode, re.sub(r"\x1b\[[<>?\d;]*[a-zA-Z]|\x1b\]22;\w*\x07|\r", "", after)

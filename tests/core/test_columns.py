@@ -204,7 +204,7 @@ def test_where(where, expected):
             "amount": IDS,
             "region": ["north ", "south"] * 30,
             "new": IDS < 30,
-            "day": np.datetime64("2026-01-01") + IDS,
+            "day": np.datetime64("2026-01-01") + IDS.astype("m8[D]"),
         },
     )
     if expected:

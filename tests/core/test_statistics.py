@@ -112,7 +112,7 @@ COLUMNS = {
     "text": (["north", " north", "o'hare", None, "south"] * 120, 4),
     "fifty": (np.arange(600) % 50, 50),
     "numbers": ([None, *np.linspace(0.01, 987, 599).tolist()], 11),
-    "dates": (np.datetime64("2025-01-01") + np.arange(600), 20),
+    "dates": (np.datetime64("2025-01-01") + np.arange(600).astype("m8[D]"), 20),
     "tail": ([f"shop {i % 200}" for i in range(600)], 50),
     "flags": ([True, False, None] * 200, 3),
 }

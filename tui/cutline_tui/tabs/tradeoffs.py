@@ -30,7 +30,7 @@ class Plot:
         if self is NET_BENEFIT:
             return _net_benefit(model)
         xs, lines = self.xs(model), [traced(model, metric) for metric in self.metrics]
-        x = Axis.unit("share flagged") if self.by_share else score_axis(model).axis("threshold")
+        x = Axis.unit("Flag rate") if self.by_share else score_axis(model).axis("threshold")
         if np.isnan(lines).all():
             return Chart(x, Axis.unit(), (), f"Undefined, because there is no actual {model.positive}.")
         y = (
