@@ -1,4 +1,4 @@
-"""Which column is which, and which class is positive. Where no rule here or in `scores` applies, cutline asks."""
+"""The plan for reading a table: the choices of label, score and positive class, checked against each other."""
 
 from dataclasses import dataclass
 
@@ -8,10 +8,12 @@ from cutline.errors import CutlineError, Question
 from cutline.options import Options
 from cutline.sources import names
 from cutline.sources.calls import Confidence, class_above_the_cut, could_be_confidence, find_confidence
-from cutline.sources.classes import MAX_CLASSES, NONE, as_classes, class_key, classes_of, conventional, is_number
+from cutline.sources.classes import as_classes, conventional, is_number
+from cutline.sources.labels import LabelChoice
+from cutline.sources.positive import PositiveChoice
 from cutline.sources.sample import Column, Sample
 from cutline.sources.scores import class_columns, general_scores
-from cutline.text import listed, quoted, shell_word, suggestion, typed_number
+from cutline.text import listed, quoted, shell_word, typed_number
 
 
 @dataclass(frozen=True)
@@ -66,14 +68,18 @@ class _Planner:
         self.free = [column for column in sample.columns.values() if column.name not in taken]
 
     def plan(self) -> Plan:
-        self.label = self._label()
+        truth = LabelChoice(self.sample, self.options, self.given, self.free)
+        self.label = truth.label
         if self.label in self.given:
             raise CutlineError(f"{quoted(self.label.name)} cannot be both the label and a score.")
         self.free = [c for c in self.free if c is not self.label and c.name not in self.table.truth_columns]
-        self.classes = self._classes()
+        self.classes = truth.classes()
         self.twin = self.table.truth_columns.get(self.label.name)
         self.calls = [c for c in self.free if (names.could_be_a_call(c.name) or c.name == self.twin) and c.categorical]
         self.named = class_columns([*self.given, *self.free], self.classes, self.label.name)
+        self.choice = PositiveChoice(
+            self.options, self.label, self.classes, self.named, self.calls, self.sample.complete
+        )
         scores, positive = self._scores_and_positive()
         self._check_not_a_call(scores)
         planned = tuple(Score(score.name, self._confidence(score, positive)) for score in scores)
@@ -89,7 +95,7 @@ class _Planner:
             self.notes.append(f"{quoted(name)} stands against the rest: {listed(others.values(), limit=6)}.")
         return Plan(
             self.label.name, planned, positive, frozenset(others), name, negative,
-            self.weight, self.costs, tuple(self.notes), self.tentative,
+            self.weight, self.costs, tuple(self.notes), self.tentative or truth.tentative or self.choice.tentative,
         )  # fmt: skip
 
     def _cost(self, text: str | None, option: str) -> float | str | None:
@@ -100,71 +106,11 @@ class _Planner:
             raise CutlineError(f"{option} must be a column, or a number that is not negative, not {quoted(text)}.")
         return self.table.find(text, option) if number is None else number
 
-    def _label(self) -> Column:
-        joined = self.table.truth_columns
-        if self.options.label is not None:
-            original = self.table.match(self.options.label, list(joined.values()))
-            name = next((name for name, known in joined.items() if known == original), None)
-            return self.sample.columns[name or self.table.find(self.options.label, "--label")]
-        pool = [column for column in self.free if not joined or column.name in joined]
-        ranks = {c: rank for c in pool if (rank := names.label_rank(joined.get(c.name, c.name)))}
-        # A plain name is the label even if its values are odd, so that the message is about those values.
-        ranks = {
-            c: rank for c, rank in ranks.items() if c.categorical or (rank >= 3 and not c.fractional and c.classes)
-        }
-        found = [column for column, rank in ranks.items() if rank == max(ranks.values())]
-        if not found:
-            empty = [c for c in pool if names.label_rank(c.name) >= 3 and not len(c.distinct)]
-            found = empty[:1] or self._labels_by_value(pool)
-        if len(found) == 1:
-            return found[0]
-        if found:
-            ask = f"Which column of {self.table.name} holds the true label, {listed((c.name for c in found), 'or')}?"
-        else:
-            ask = (
-                f"No column of {self.table.name} looks like a true label. Its columns are {listed(self.table.columns)}."
-            )
-        raise Question(ask, "Pass --label COLUMN." if found or joined else "Pass --label COLUMN or --labels-file FILE.")
-
-    def _labels_by_value(self, pool: list[Column]) -> list[Column]:
-        self.tentative |= any(len(column.distinct) < 2 for column in pool)
-        pool = [c for c in pool if not names.is_predicted(c.name) and names.score_rank(c.name) < 2]
-        # Scores that are named for a column's classes, or for its topic, point to it.
-        scored = [*self.given, *(c for c in self.free if names.score_rank(c.name))]
-        by_classes = [column for column in pool if self._has_a_score_for_each_class(column)]
-        two_valued = [column for column in pool if column.two_valued]
-        by_topic = [c for c in two_valued if any(names.topic(c.name) & names.topic(score.name) for score in scored)]
-        if not (by_classes or two_valued) and len(rest := [c for c in pool if c.categorical]) == 1:
-            return rest if len(self.table.columns) == 2 else []
-        return by_classes or by_topic or two_valued
-
-    def _has_a_score_for_each_class(self, column: Column) -> bool:
-        if not (1 < len(column.distinct) <= 50 and column.categorical) or all(map(is_number, column.classes)):
-            return False
-        named = class_columns([*self.given, *self.free], column.classes)
-        return set(named.values()) >= set(column.classes)
-
-    def _classes(self) -> dict[str, str]:
-        label = self.label
-        if len(label.distinct) > MAX_CLASSES or (label.fractional and len(label.classes) > 2):
-            raise Question(
-                f"Column {quoted(label.name)} holds values such as {listed(label.distinct.head(3))}, not classes.",
-                "Pass --label with a column of true classes.",
-            )
-        keep_none = class_key(self.options.positive) == NONE
-        classes = classes_of(label.distinct, keep_none)
-        if len(classes) > 2 and not self.sample.kept.all():
-            kept = set(label.keys[self.sample.kept])
-            classes = {key: name for key, name in classes.items() if key in kept} or classes
-        if not classes:
-            raise CutlineError(f"{self.table.name}: column {quoted(label.name)} has no labels in it.")
-        return classes
-
     def _scores_and_positive(self) -> tuple[list[Column], str]:
-        positive = self._given_positive()
+        positive = self.choice.given()
         if self.options.fit and not self.given:
-            return [], positive or self._usual_positive([])
-        scored, wanted = set(self.named.values()), positive or self._convention()
+            return [], positive or self.choice.usual([])
+        scored, wanted = set(self.named.values()), positive or self.choice.convention()
         general = [column for column in self.free if column not in self.named]
         if self.given:
             scores = self.given
@@ -173,76 +119,13 @@ class _Planner:
             own = [column for column, key in self.named.items() if key == wanted]
             return [column for column in own if column.within_unit] or own, wanted
         elif len(scored) > 1 and positive is None:
-            raise self._which_class([])
+            raise self.choice.question([])
         elif len(scored) == 1 and not (wanted and any(map(_is_likely_score, general))):
             scores = list(self.named)
         else:
             scores = general_scores(general, self.table.name, self.label.name)
             self._check_not_own_output(scores)
-        return scores, self._positive_for(scores, positive)
-
-    def _given_positive(self) -> str | None:
-        if self.options.positive is None:
-            return None
-        key = class_key(self.options.positive)
-        if key is not None and key not in self.classes:
-            key = (as_classes([key], self.classes) or {key: key})[key]
-        if key is not None and (key in self.classes or (len(self.classes) == 1 and self.sample.complete)):
-            return key
-        raise Question(
-            f"Column {quoted(self.label.name)} has no class {quoted(self.options.positive)}."
-            f"{suggestion(self.options.positive, self.classes.values())} "
-            f"Its classes are {listed(self.classes.values())}.",
-            "Pass one of them to --positive.",
-            self.label.name,
-            about_class=True,
-        )
-
-    def _convention(self) -> str | None:
-        return (conventional(self.classes) or (None,))[0]
-
-    def _positive_for(self, scores: list[Column], positive: str | None) -> str:
-        named = {self.named[score] for score in scores if score in self.named}
-        lower = self.options.lower_is_positive
-        if positive is None and len(named) == 1 and len(self.classes) <= 2:
-            (key,) = named
-            return next((other for other in self.classes if other != key), key) if lower else key
-        positive = positive or self._usual_positive(scores)
-        for score in scores:
-            if self.named.get(score, positive) != positive and not lower:
-                raise Question(
-                    f"{quoted(score.name)} is named for the class {quoted(self.classes.get(self.named[score], ''))}, "
-                    f"but the positive class is {quoted(self.classes.get(positive, positive))}.",
-                    "Pass --lower-is-positive to flag its low values, or choose another --positive or --score.",
-                    self.label.name,
-                    about_class=True,
-                )
-        return positive
-
-    def _usual_positive(self, scores: list[Column]) -> str:
-        if found := self._convention():
-            return found
-        if len(self.classes) == 2 and len(scores) == 1:
-            for call in self.calls:
-                meaning, top = as_classes(call.classes, self.classes), class_above_the_cut(call, scores[0])
-                if meaning and top and len(call.classes) == 2 and not self.options.lower_is_positive:
-                    self.tentative = True
-                    return meaning[top]
-        raise self._which_class(scores)
-
-    def _which_class(self, scores: list[Column]) -> Question:
-        shown = sorted(self.classes.values())
-        if len(shown) > 2:
-            ask = f"Column {quoted(self.label.name)} has {len(shown)} classes: {listed(shown)}. Which is positive?"
-            way_out = "Pass --positive CLASS to set it against the rest, or leave rows out with --where."
-        elif len(shown) == 1:
-            ask = f"Every label in {quoted(self.label.name)} is {quoted(shown[0])}. Which class is positive?"
-            way_out = "Pass --positive CLASS, even if no row has it."
-        else:
-            subject = f"does {quoted(scores[0].name)} predict" if scores else "is positive"
-            ask = f"Which class {subject}, {listed(shown, 'or')}?"
-            way_out = f"Pass {' or '.join(f'--positive {shell_word(name)}' for name in shown)}."
-        return Question(ask, way_out, self.label.name, about_class=True)
+        return scores, self.choice.for_scores(scores, positive)
 
     def _check_not_own_output(self, scores: list[Column]) -> None:
         label = self.label
@@ -303,7 +186,7 @@ class _Planner:
             guesses.append(f"{quoted(self.label.name)} as the label")
         if not self.given and not obvious and [score.name for score in scores] not in ([], ["score"]):
             guesses.append(f"{listed(score.name for score in scores)} as the score{'s' if len(scores) > 1 else ''}")
-        if self.options.positive is None and positive != self._convention():
+        if self.options.positive is None and positive != self.choice.convention():
             guesses.append(f"{quoted(self.classes.get(positive, positive))} as the positive class")
         if guesses:
             self.notes.append(f"Took {', '.join(guesses)}.")
