@@ -44,7 +44,7 @@ class Origin(Protocol):
     def fetch(self, places: Array, progress: Progress) -> "tuple[list[str], pl.DataFrame]":
         """Where these rows are, in words, and all their columns."""
 
-    def split_at(self, ranking: Ranking, cut: float) -> Ranking:
+    def split_at(self, cut: float) -> Ranking:
         """The ranking with the band that holds `cut` counted on each side of it."""
 
 
@@ -103,7 +103,7 @@ class Evaluation:
         """This evaluation, after one more query if it has no counts at the threshold."""
         if self.has_counts_at(threshold):
             return self
-        return replace(self, ranking=self.origin.split_at(self.ranking, self.ranking.cut(threshold)))
+        return replace(self, ranking=self.origin.split_at(self.ranking.cut(threshold)))
 
     def at(self, threshold: float) -> Point:
         threshold = parse_threshold(threshold)

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from decimal import Decimal, InvalidOperation
 
 UNDEFINED = "—"
@@ -57,6 +57,10 @@ def amount(value: float | None) -> str:
     if abs(value) >= 1e15 or 0 < abs(value) < 0.1:
         return f"{value:.3g}"
     return f"{value:z,.0f}" if abs(value) >= 1e5 else f"{value:z,.2f}".removesuffix(".00")
+
+
+def change(now: float | None, before: float | None, show: Callable[[float], str] = amount) -> str:
+    return "" if now is None or before is None else ("−" if now < before else "+") + show(abs(now - before))
 
 
 def percent(share: float | None) -> str:

@@ -136,7 +136,7 @@ class CutlineApp(App[None]):
         otherwise: Callable[[CutlineError], Awaitable[None]] | None = None,
     ) -> None:
         """Show a job's progress, then use its result. A quick one finishes before the next key is read."""
-        self.cancel_job(leave=False)
+        self.cancel_job()
         self.job = job
 
         async def finish() -> None:
@@ -158,13 +158,11 @@ class CutlineApp(App[None]):
     async def perform(self, work: Callable[[Progress], Result], then: Callable[[Result], object]) -> None:
         await self.wait_for(Job(work), then)
 
-    def cancel_job(self, leave: bool = True) -> None:
+    def cancel_job(self) -> None:
         if self.job is not None:
             self.job.cancel()
             self.job = None
             self.paint_soon()
-            if leave and self.view is None:
-                self.exit()
 
     async def open(self, request: Request, options: Options | None = None) -> None:
         """Start afresh on a request, perhaps with other options. The command line's threshold applies only once."""

@@ -1,4 +1,4 @@
-"""Every action, once. The bindings, the footer, the help, the command palette and the docs come from this table."""
+"""Every action, once. The bindings, the help, the command palette and the docs come from this table."""
 
 from dataclasses import dataclass
 

@@ -192,7 +192,7 @@ class _EngineOrigin:
         self._bands: Bands | None = bands
         return Ranking(classes[0], classes[1], self.lower_is_positive, self.plan.weight is not None, bands)
 
-    def split_at(self, ranking: Ranking, cut: float) -> Ranking:
+    def split_at(self, cut: float) -> Ranking:
         self.splits = [*self.splits, cut]
         return self._ranking(self._query(Progress()))
 

@@ -8,7 +8,7 @@ import numpy as np
 from cutline.progress import Progress
 from cutline.sorting import Array
 from cutline.sources.classes import ClassReader
-from cutline.sources.numbers import NumberReader, complement, why_unread
+from cutline.sources.numbers import NumberReader, complement
 from cutline.sources.plan import Plan
 from cutline.sources.table import Batch, Table
 from cutline.sources.where import RowFilter
@@ -54,7 +54,7 @@ class Extraction:
             if not batch.size:
                 continue
             truth, labelled = labels.read(batch[plan.label])
-            numbers = {column: self._numbers(batch, column, reader) for column, reader in readers.items()}
+            numbers = {column: self.table.numbers(batch, column, reader) for column, reader in readers.items()}
             models = []
             for score in plan.scores:
                 scores = numbers[score.column]
@@ -65,13 +65,6 @@ class Extraction:
                         scores[~called] = np.nan
                 models.append(self._usable(batch, truth, labelled, scores, numbers))
             yield models
-
-    def _numbers(self, batch: Batch, column: str, reader: NumberReader) -> Array:
-        numbers, unread = reader.read(batch[column])
-        if len(unread):
-            value = batch[column][int(unread[0])]
-            raise self.table.error(batch.places[unread[0]], column, value, why_unread(value))
-        return numbers
 
     def _usable(
         self, batch: Batch, truth: Array, labelled: Array | None, scores: Array, numbers: dict[str, Array]

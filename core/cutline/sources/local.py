@@ -78,12 +78,12 @@ def _evaluate(extraction: Extraction, sample: Sample, reopener: "_Reopener", pro
         for collector, predictions in zip(collectors, models, strict=True):
             collector.add(predictions)
     evaluations = []
-    options = reopener.options
+    options, previews = reopener.options, _Previews(sample)
     for score, collector in zip(plan.scores, collectors, strict=True):
         if not collector.rows:
             raise no_rows(table.name, plan, score.column, options, matched)
         progress.report(f"Sorting {collector.rows:,} scores")
-        origin = _LocalOrigin(reopener, replace(plan, scores=(score,)), _Previews(sample))
+        origin = _LocalOrigin(reopener, replace(plan, scores=(score,)), previews)
         evaluations.append(
             evaluation_of(collector.ranking(), origin, table.name, plan, score.column, matched, table.notes, options)
         )
@@ -192,8 +192,9 @@ class _LocalOrigin:
             keys = places
             if key:
                 rows = concatenated((b if usable is None else b.keep(usable) for *_, b, usable in found if b), key)
-                check_unique(table, key[0], key_values(rows[key[0]]), rows)
-                keys = key_values(rows[key[0]]).to_numpy().astype(str)
+                values = key_values(rows[key[0]])
+                check_unique(table, key[0], values, rows)
+                keys = values.to_numpy().astype(str)
             self.reopener.check_unchanged()
             self._rows = ScoredRows(places, truth, scores, keys, costs)
         return self._rows
@@ -207,5 +208,5 @@ class _LocalOrigin:
             self.reopener.check_unchanged()
         return [table.place(place) for place in places.tolist()], pl.DataFrame(dict(rows.pick(back).columns))
 
-    def split_at(self, ranking: Ranking, cut: float) -> Ranking:
+    def split_at(self, cut: float) -> Ranking:
         raise AssertionError("A local ranking has no bands")

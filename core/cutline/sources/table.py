@@ -11,6 +11,7 @@ import polars as pl
 from cutline.errors import CutlineError
 from cutline.progress import Progress
 from cutline.sorting import Array
+from cutline.sources.numbers import NumberReader, why_unread
 from cutline.text import listed, quoted, suggestion
 
 MAX_COLUMNS = 20_000
@@ -114,6 +115,14 @@ class Table(ABC):
                 break
         return concatenated(found, columns)
 
+    def numbers(self, batch: Batch, column: str, reader: NumberReader) -> Array:
+        """A column as floats, or an error that names its first value that is neither a number nor missing."""
+        numbers, unread = reader.read(batch[column])
+        if len(unread):
+            value = batch[column][int(unread[0])]
+            raise self.error(batch.places[unread[0]], column, value, why_unread(value))
+        return numbers
+
     def error(self, place: int, column: str, value: object, problem: str) -> CutlineError:
         holds = "is empty" if value is None else f"holds {quoted(value)}"
         return CutlineError(f"{self.name}, {self.place(int(place))}: column {quoted(column)} {holds}, {problem}")
@@ -140,12 +149,16 @@ class Table(ABC):
         return column
 
 
+def check_width(table: str, columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise CutlineError(
+            f"{table} has {columns:,} columns, and the limit is {MAX_COLUMNS:,}. Save the ones that you need."
+        )
+
+
 def column_names(table: str, given: Sequence[str]) -> list[str]:
     """Names without padding, made up where empty and numbered where repeated."""
-    if len(given) > MAX_COLUMNS:
-        raise CutlineError(
-            f"{table} has {len(given):,} columns, and the limit is {MAX_COLUMNS:,}. Save the ones that you need."
-        )
+    check_width(table, len(given))
     names: dict[str, None] = {}
     repeats: dict[str, int] = {}
     for position, text in enumerate(given, 1):

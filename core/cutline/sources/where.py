@@ -8,7 +8,7 @@ import polars as pl
 
 from cutline.errors import CutlineError
 from cutline.sorting import Array
-from cutline.sources.numbers import NumberReader, as_text, is_missing, why_unread
+from cutline.sources.numbers import NumberReader, as_text, is_missing
 from cutline.sources.table import Batch, Table
 from cutline.text import quoted
 
@@ -104,11 +104,7 @@ class RowFilter:
         if kind == "own":
             return values.fill_nan(None) if values.dtype.is_float() else values
         if kind == "number":
-            numbers, unread = self._readers[name].read(values)
-            if len(unread):
-                value = values[int(unread[0])]
-                raise self.table.error(batch.places[unread[0]], self.columns[name], value, why_unread(value))
-            return pl.Series(numbers).fill_nan(None)
+            return pl.Series(self.table.numbers(batch, self.columns[name], self._readers[name])).fill_nan(None)
         text = trimmed(values)
         if kind == "iso":  # A T and a space between date and time are the same, but do not sort so.
             return text.str.replace(r"^(.{10})T", "${1} ")

@@ -1,6 +1,6 @@
 """Choosing columns, with a preview of their values."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -15,9 +15,16 @@ from cutline_tui.lines import cells, left
 from cutline_tui.state import View
 
 
-def _described(columns: Sequence[ColumnPreview]) -> list[str]:
+def _choices(columns: Sequence[ColumnPreview], choose: Callable[[str], Awaitable[None]]) -> list[tuple[str, Next]]:
+    """Each column beside its first values."""
     width = min(max((cells(column.name) for column in columns), default=0), 30)
-    return [f"{left(column.name, width)}  {', '.join(value[:24] for value in column.values)}" for column in columns]
+    return [
+        (
+            f"{left(column.name, width)}  {', '.join(value[:24] for value in column.values)}",
+            partial(choose, column.name),
+        )
+        for column in columns
+    ]
 
 
 class ColumnPicker:
@@ -54,20 +61,16 @@ class ColumnPicker:
     async def _ask_label(self) -> None:
         columns = sorted(self._columns, key=lambda column: (len(column.classes) != 2, not column.classes))
         current = self._app.view.model.label if self._app.view and not self._question else self._options.label
-        choices = [
-            (text, partial(self._chose, self._ask_score, label=column.name))
-            for column, text in zip(columns, _described(columns), strict=True)
-        ]
+        choices = _choices(columns, lambda name: self._chose(self._ask_score, label=name))
         start = next((index for index, column in enumerate(columns) if column.name == current), 0)
         await self._ask("Label (1 of 3)", "Which column holds the true class?", choices, start)
 
     async def _ask_score(self) -> None:
         options = self._options
         columns = [column for column in self._columns if column.numeric and column.name != options.label]
-        choices: list[tuple[str, Next]] = [
-            (text, partial(self._chose, self._ask_positive, score=(column.name,), fit=()))
-            for column, text in zip(columns, _described(columns), strict=True)
-        ]
+        choices: list[tuple[str, Next]] = _choices(
+            columns, lambda name: self._chose(self._ask_positive, score=(name,), fit=())
+        )
         if 1 < len(markers := tuple(column.name for column in columns if not column.classes)) <= MAX_MODELS:
             choices.append(
                 (f"Compare {listed(markers)}", partial(self._chose, self._ask_positive, score=markers, fit=()))
@@ -131,9 +134,7 @@ async def ask_slices(app: CutlineApp, view: View) -> None:
 
     used = {view.model.label, *(model.name for model in view.study.models)}
     columns = sorted(view.model.origin.columns, key=lambda column: (column.name in used, not column.classes))
-    choices = [
-        (text, partial(slice_by, column.name)) for column, text in zip(columns, _described(columns), strict=True)
-    ]
+    choices = _choices(columns, slice_by)
     await app.push_screen(Choice("Slice by", "Which column splits the rows into groups?", choices))
 
 
@@ -148,5 +149,5 @@ async def ask_another_model(app: CutlineApp, view: View) -> None:
     columns = [
         column for column in model.origin.columns if column.numeric and column.name not in (model.label, *scores)
     ]
-    choices = [(text, partial(add, column.name)) for column, text in zip(columns, _described(columns), strict=True)]
+    choices = _choices(columns, add)
     await app.push_screen(Choice("Add a model", "Which column holds another score for the same rows?", choices))

@@ -1,17 +1,13 @@
 """The confusion matrix as a heat map, with the selected metric's cells lit."""
 
 from cutline.metrics import CELLS
-from cutline.text import amount, exact, percent
+from cutline.text import amount, change, exact, percent
 from cutline_tui.lines import Line, Span, box, cells, centre, left
 from cutline_tui.palette import HEAT_LEVELS
 from cutline_tui.state import View
 from cutline_tui.widgets.panel import Panel
 
 _NAMES = {"tp": "caught", "fn": "missed", "fp": "false alarm", "tn": "left alone"}
-
-
-def change(now: float | None, before: float | None) -> str:
-    return "" if now is None or before is None else f"{'−' if now < before else '+'}{amount(abs(now - before))}"
 
 
 class Matrix(Panel):

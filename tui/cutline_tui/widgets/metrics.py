@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from textual import events
 
-from cutline.metrics import Metric
-from cutline.text import span
+from cutline.text import change, span
 from cutline_tui.lines import Line, bar, box, cells, clip, fit, left, paragraph, window
 from cutline_tui.state import View
 from cutline_tui.widgets.panel import Panel
@@ -29,7 +28,9 @@ class MetricList(Panel):
     def draw(self, view: View, width: int, height: int) -> list[Line]:
         shown, columns = self._layout(view)
         metrics, room = [view.metrics[index] for index in shown], (width - 2) // columns
-        extras = {"vs pin": [self._change(metric, view) for metric in metrics]} if view.pinned else {}
+        extras = {}
+        if pinned := view.pinned:
+            extras["vs pin"] = [change(view.point.value(each), pinned.value(each), each.show) for each in metrics]
         if view.held_out:
             extras["holdout"] = [metric.show(view.held_out.value(metric)) for metric in metrics]
         if not view.model.ranking.weighted:
@@ -65,11 +66,6 @@ class MetricList(Panel):
         above, below = shown.start, len(view.metrics) - shown.stop
         more = "  ".join(f"{arrow} {count} more" for arrow, count in (("↑", above), ("↓", below)) if count)
         return box(body, width, height, "Metrics", " · ".join(widths), more)
-
-    @staticmethod
-    def _change(metric: Metric, view: View) -> str:
-        now, before = view.point.value(metric), view.pinned.value(metric) if view.pinned else None
-        return "" if now is None or before is None else ("−" if now < before else "+") + metric.show(abs(now - before))
 
     def pointed_at(self, view: View, x: int, y: int) -> View:
         shown, columns = self._layout(view)

@@ -16,7 +16,7 @@ from cutline.sources.formats.file import MAX_LINE, File
 from cutline.sources.formats.layout import SEPARATORS, find_layout, single_spaced
 from cutline.sources.formats.records import Records
 from cutline.sources.numbers import NumberReader
-from cutline.sources.table import MAX_COLUMNS, Batch, Table, column_names, concatenated
+from cutline.sources.table import Batch, Table, check_width, column_names, concatenated
 from cutline.text import plural, quoted
 from cutline.threads import in_parallel
 
@@ -53,8 +53,7 @@ class DelimitedTable(Table):
             if start.count(b"\n") > 50 or len(start) > 1 << 22:
                 break
         widest = max(start.partition(b"\n")[0].count(each.encode()) for each in separators.strip(" "))
-        if widest > MAX_COLUMNS:
-            column_names(self.name, [""] * (widest + 1))
+        check_width(self.name, widest + 1)
         self._layout = find_layout(file.decoded(start, encoding), separators)
         self.columns = column_names(self.name, self._layout.names)
         self.notes = list(self._layout.notes)
@@ -181,21 +180,19 @@ class DelimitedTable(Table):
             return batch
         blank = _blank_rows(frame)
         if counted:
-            padding = b'" \t\r\n' + self._layout.separator.encode()
-            blank[blank] = [not records().text(index).strip(padding) for index in np.flatnonzero(blank).tolist()]
+            blank[blank] = [records().is_blank(index) for index in np.flatnonzero(blank).tolist()]
         elif len(fields := records().fields) != frame.height or ((fields != frame.width) & ~blank).any():
             raise self._explain(block)
         return batch.keep(~blank)
 
     def _explain(self, block: _Block) -> CutlineError:
         self._file.decoded(block.text, self._encoding)
-        separator = self._layout.separator
-        records = Records(block.text, separator)
+        records = Records(block.text, self._layout.separator)
         quote, lines, fields = records.stray_quote(), records.lines, records.fields
         for index in np.flatnonzero(fields != len(self.columns)).tolist():
             if quote is not None and lines[index] >= quote:
                 break
-            if fields[index] > len(self.columns) or records.text(index).strip(b'" \t\r\n' + separator.encode()):
+            if fields[index] > len(self.columns) or not records.is_blank(index):
                 long = fields[index] > len(self.columns)
                 advice = "Put quotes round a value that holds the separator." if long else "Complete or remove it."
                 return CutlineError(

@@ -15,7 +15,7 @@ from cutline.sorting import Array
 from cutline.sources import memory
 from cutline.sources.formats.file import MAX_LINE, File
 from cutline.sources.nested import MAX_DEPTH, too_deep
-from cutline.sources.table import MAX_COLUMNS, Batch, MemoryTable, Table, column_names
+from cutline.sources.table import Batch, MemoryTable, Table, check_width
 from cutline.text import listed
 
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}\n'))
@@ -148,8 +148,7 @@ def _regular_frame(name: str, records: list[Any]) -> pl.DataFrame:
 def _fields(name: str, records: list[Any]) -> dict[str, pl.Series]:
     objects = [each if isinstance(each, dict) else {} if each is None else {"text": each} for each in records]
     keys = list(dict.fromkeys(key for each in objects for key in each))
-    if len(keys) > MAX_COLUMNS:
-        column_names(name, keys)
+    check_width(name, len(keys))
     return {_text(key) or "": _column(name, [each.get(key) for each in objects]) for key in keys}
 
 

@@ -11,6 +11,7 @@ from itertools import islice
 from cutline.sources import names
 from cutline.sources.formats.file import MAX_LINE
 from cutline.sources.numbers import MISSING
+from cutline.text import plural
 
 SEPARATORS = "\t;,| "
 _RECORDS = 200
@@ -177,7 +178,7 @@ class _Reading:
                 elif len({record.folded[0] for record in body}) == len(body) and self._row_names(body):
                     cells = ["", *cells]
         if above := sum(record.line < (header.line if header else line) for record in self.records):
-            notes.append(f"Passed over {above} line{'s' * (above > 1)} of text above the table.")
+            notes.append(f"Passed over {plural(above, 'line')} of text above the table.")
         return Layout(self.separator, tuple(cells), line, tuple(notes))
 
     def _row_names(self, body: list[_Record]) -> bool:

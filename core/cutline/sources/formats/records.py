@@ -52,6 +52,9 @@ class Records:
     def text(self, index: int) -> bytes:
         return self._text[self.starts[index] : self.ends[index] + 1]
 
+    def is_blank(self, index: int) -> bool:
+        return not self.text(index).strip(b'" \t\r\n' + bytes([self._separator]))
+
     def stray_quote(self) -> int | None:
         """How many lines into the block the first quote is that neither opens nor closes a field."""
         edges = [self._separator, _NEWLINE, _RETURN, _QUOTE]
