@@ -5,8 +5,8 @@ import html
 import re
 from pathlib import Path
 
-from cutline.options import Options
-from cutline.study import Request
+from cutline.base.options import Options
+from cutline.study.study import Request
 from cutline_tui.app import CutlineApp
 from cutline_tui.keys import ACTIONS
 

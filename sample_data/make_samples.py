@@ -11,7 +11,7 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from cutline.sources.generated import Recipe, generate
+from cutline.datasets.generated import Recipe, generate
 
 
 def breast_cancer() -> pl.DataFrame:

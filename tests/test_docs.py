@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from cutline.metrics import METRICS
+from cutline.metrics.table import METRICS
 from cutline_tui.cli import run_command
 
 ROOT = Path(__file__).parents[1]

@@ -1,26 +1,26 @@
-"""Exact counts, metrics and thresholds for a binary classifier."""
+"""Exact counts, metrics and thresholds for a binary classifier.
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+Start from `evaluate`, for arrays, or `load`, for files. Each gives an `Evaluation`.
+"""
 
-from cutline.errors import CutlineError, UnmetGoal
-from cutline.version import __version__
+from typing import TYPE_CHECKING
+
+from cutline.base.errors import CutlineError
+from cutline.base.version import __version__
 
 if TYPE_CHECKING:
-    from cutline.api import evaluate, load, load_all
-    from cutline.evaluation import Evaluation
-    from cutline.metrics import Point
+    from cutline.api import Evaluation, Point, UnmetGoal, evaluate, load, load_all
 
 __all__ = ["CutlineError", "Evaluation", "Point", "UnmetGoal", "__version__", "evaluate", "load", "load_all"]
 
-_HOMES = {"evaluate": "api", "load": "api", "load_all": "api", "Evaluation": "evaluation", "Point": "metrics"}
 
-
-def __getattr__(name: str) -> Any:
-    # On first use, so that `cutline --help` and a usage error do not wait for NumPy.
-    if name not in _HOMES:
+def __getattr__(name: str) -> object:
+    if name not in __all__:
         raise AttributeError(f"module 'cutline' has no attribute {name!r}")
-    return getattr(import_module(f"cutline.{_HOMES[name]}"), name)
+    # On first use, so that `cutline --help` and a usage error do not wait for NumPy.
+    import cutline.api
+
+    return getattr(cutline.api, name)
 
 
 def __dir__() -> list[str]:

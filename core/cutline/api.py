@@ -4,11 +4,15 @@ import os
 from dataclasses import fields
 from typing import Any
 
-from cutline.errors import CutlineError
+from cutline.base.errors import CutlineError
+from cutline.base.options import Options
+from cutline.base.text import listed
+from cutline.decision.goals import UnmetGoal
 from cutline.evaluation import Evaluation
-from cutline.options import Options
-from cutline.study import Request, open_study
-from cutline.text import listed
+from cutline.metrics.table import Point
+from cutline.study.study import Request, open_study
+
+__all__ = ["Evaluation", "Point", "UnmetGoal", "evaluate", "load", "load_all"]
 
 _NOT_FOR_LOADING = ("threshold", "goal", "holdout", "by")
 
@@ -29,7 +33,7 @@ def evaluate(
 
 
 def request_for_arrays(y_true: Any, y_score: Any, by: Any = None, **given: Any) -> Request:
-    from cutline.sources.in_memory import source_of
+    from cutline.datasets.in_memory import source_of
 
     if y_true is None or y_score is None:
         raise CutlineError("Both the labels and the scores are needed.")

@@ -5,23 +5,24 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NoReturn, Protocol
 
-from cutline import curves, thresholds
-from cutline.analysis import intervals
-from cutline.analysis.calibration import Calibration, calibrate
-from cutline.analysis.comparison import Comparison, Pairs, unpaired
-from cutline.analysis.goals import DEFAULT_GOAL, parse_goal
-from cutline.analysis.intervals import Interval
-from cutline.analysis.rows import ScoredRows
-from cutline.analysis.search import search
-from cutline.analysis.slices import Slice
-from cutline.deployment import Deployment
-from cutline.errors import ColumnPreview, CutlineError, UnmetGoal
-from cutline.metrics import METRICS, Counts, Metric, Point
-from cutline.options import parse_threshold
-from cutline.progress import Progress
-from cutline.ranking import Ranking
-from cutline.sorting import Array
-from cutline.text import exact, inert
+from cutline.base.errors import RowsUnavailable
+from cutline.base.options import parse_threshold
+from cutline.base.progress import Progress
+from cutline.base.text import exact, inert
+from cutline.columns.question import ColumnPreview
+from cutline.decision.goals import DEFAULT_GOAL, UnmetGoal, parse_goal
+from cutline.decision.search import search
+from cutline.metrics.deployment import Deployment
+from cutline.metrics.table import METRICS, Counts, Metric, Point
+from cutline.ranking import curves, thresholds
+from cutline.ranking.ranking import Ranking
+from cutline.ranking.rows import ScoredRows
+from cutline.ranking.sorting import Array
+from cutline.statistics import intervals
+from cutline.statistics.calibration import Calibration, calibrate
+from cutline.statistics.comparison import Comparison, Pairs, unpaired
+from cutline.statistics.intervals import Interval
+from cutline.statistics.slices import ENOUGH_ROWS, differences
 
 if TYPE_CHECKING:
     import polars as pl
@@ -211,7 +212,7 @@ class Evaluation:
             name: self.interval(metric, point) for name, metric in METRICS.items() if metric.kind == "share"
         }
 
-    def slices(self, column: str, progress: Progress | None = None) -> dict[str, Slice]:
+    def slices(self, column: str, progress: Progress | None = None) -> "dict[str, Slice]":
         return {
             name: Slice(
                 name, where, replace(self, ranking=ranking, origin=_SliceOrigin(where), skipped=0, assumptions=())
@@ -236,8 +237,23 @@ class Evaluation:
         return unpaired(difference, (self._auc_variance, other._auc_variance), (self.rows, other.rows))
 
 
-class RowsUnavailable(CutlineError):
-    pass
+@dataclass(frozen=True)
+class Slice:
+    name: str
+    where: str
+    """The condition that selects its rows."""
+    evaluation: Evaluation
+
+    @property
+    def small(self) -> bool:
+        """Too few rows of a class for its rates to mean much."""
+        return min(side.rows for side in self.evaluation.ranking.classes) < ENOUGH_ROWS
+
+    def differences(self, point: Point, overall: Point, slices: int) -> dict[str, int]:
+        """The rates at `point` that differ from all other rows' beyond noise: 1 if higher, and -1 if lower."""
+        if self.evaluation.ranking.weighted:
+            return {}
+        return differences(point, overall, self.evaluation.deployment, slices)
 
 
 @dataclass(frozen=True)

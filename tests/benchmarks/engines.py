@@ -9,7 +9,7 @@ import psycopg
 from pyspark.sql.connect.session import SparkSession
 
 import cutline
-from cutline.sources.connection import Connection
+from cutline.datasets.engine.connection import Connection
 from tests.benchmarks.measure import header, row, table_of
 
 

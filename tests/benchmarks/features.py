@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 import cutline
-from cutline.progress import Progress
+from cutline.base.progress import Progress
 from tests.benchmarks.measure import best, header, report, row, session, table_of
 from tests.terminal import CUTLINE
 

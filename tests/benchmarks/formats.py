@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 import cutline
-from cutline.sources.formats.file import zstd
+from cutline.tables.formats.file import zstd
 from tests.benchmarks.measure import best, header, row, table_of
 
 

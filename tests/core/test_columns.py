@@ -6,7 +6,7 @@ import pytest
 
 import cutline
 from cutline import CutlineError
-from cutline.sources.generated import Recipe, generate
+from cutline.datasets.generated import Recipe, generate
 from tests.data import cells, naive_counts, predictions, saved
 
 Y, P = predictions()
@@ -128,7 +128,7 @@ QUESTIONS = {
 @pytest.mark.parametrize("layout", QUESTIONS)
 def test_doubt_is_a_question(layout):
     columns, words = QUESTIONS[layout]
-    with pytest.raises(cutline.errors.Question, match=words):
+    with pytest.raises(cutline.columns.question.Question, match=words):
         cutline.load(saved("p.csv", columns))
 
 

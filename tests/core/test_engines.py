@@ -12,7 +12,7 @@ import pytest
 
 import cutline
 from cutline import CutlineError
-from cutline.progress import Progress
+from cutline.base.progress import Progress
 from cutline_tui.cli import run_command
 from tests.data import cells, predictions
 

@@ -12,9 +12,9 @@ import xlsxwriter
 
 import cutline
 from cutline import CutlineError
-from cutline.progress import Progress
-from cutline.sources import memory
-from cutline.sources.formats import file
+from cutline.base import memory
+from cutline.base.progress import Progress
+from cutline.tables.formats import file
 from tests.data import cells, naive_counts, predictions, saved
 
 TRUTH, SCORES = predictions()

@@ -7,7 +7,7 @@ from scipy.stats import norm
 
 import cutline
 from cutline import CutlineError, UnmetGoal
-from cutline.analysis import search
+from cutline.decision import search
 from tests.data import cases, cells, predictions
 
 # Each goal in exact fractions, over (tp, fp, fn, tn).
@@ -65,7 +65,7 @@ def test_goals_match_a_brute_force_search(goal, case):
 def test_pruning_finds_the_best_of_every_score(metric):
     truth, scores = predictions(50_000, rate=0.05, digits=9)
     evaluation = cutline.evaluate(truth, scores)
-    everywhere = cutline.metrics.METRICS[metric].values(evaluation.counts(scores))
+    everywhere = cutline.metrics.table.METRICS[metric].values(evaluation.counts(scores))
     assert evaluation.choose(f"max {metric}")[metric] == np.nanmax(everywhere)
 
 

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from sklearn import metrics
 
 import cutline
-from cutline.metrics import METRICS
-from cutline.sorting import sort_in_place, sorted_with_order
-from cutline.thresholds import shortest_decimal
+from cutline.metrics.table import METRICS
+from cutline.ranking.sorting import sort_in_place, sorted_with_order
+from cutline.ranking.thresholds import shortest_decimal
 from tests.data import cases, cells, naive_counts, predictions
 
 

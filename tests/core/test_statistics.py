@@ -5,9 +5,8 @@ from scipy.stats import binomtest, norm
 from sklearn import metrics
 
 import cutline
-from cutline.analysis.intervals import wilson
-from cutline.analysis.slices import differences
-from cutline.progress import Progress
+from cutline.base.progress import Progress
+from cutline.statistics.intervals import wilson
 from tests.data import cases, cells, naive_counts, predictions, saved
 
 
@@ -137,7 +136,7 @@ def test_slices_are_marked_for_a_real_difference_and_not_for_noise():
     def marked(scores):
         evaluation = cutline.evaluate(truth, scores, by=group)
         slices = list(evaluation.slices("by").values())
-        found = {each.name: differences(each, each.evaluation.at(0.5), evaluation.at(0.5), slices) for each in slices}
+        found = {each.name: each.differences(each.evaluation.at(0.5), evaluation.at(0.5), 40) for each in slices}
         return {name: marks for name, marks in found.items() if marks}
 
     assert marked(scores) == {}

@@ -6,8 +6,8 @@ from contextlib import asynccontextmanager
 from textual.events import Key
 from textual.keys import _character_to_key, key_to_character
 
-from cutline.options import Options
-from cutline.study import Request
+from cutline.base.options import Options
+from cutline.study.study import Request
 from cutline_tui.app import CutlineApp
 
 

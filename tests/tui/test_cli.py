@@ -10,10 +10,10 @@ import numpy as np
 import polars as pl
 import pytest
 
+from cutline.datasets.generated import GeneratedSource, Recipe
 from cutline.report.command import command_for
 from cutline.report.files import writing
-from cutline.sources.generated import GeneratedSource, Recipe
-from cutline.study import Options, Request, decide, open_study
+from cutline.study.study import Options, Request, decide, open_study
 from cutline_tui.cli import run_command
 from tests.data import cells, naive_counts, predictions, saved
 from tests.terminal import CUTLINE

@@ -22,11 +22,12 @@ from textual.binding import Binding, BindingType
 from textual.filter import LineFilter
 from textual.screen import Screen
 
-from cutline.errors import CutlineError, Question
-from cutline.options import Options
-from cutline.progress import Progress
-from cutline.study import Request
-from cutline.text import inert
+from cutline.base.errors import CutlineError
+from cutline.base.options import Options
+from cutline.base.progress import Progress
+from cutline.base.text import inert
+from cutline.columns.question import Question
+from cutline.study.study import Request
 from cutline_tui.jobs import Background, Job
 from cutline_tui.keys import ALL_ACTIONS
 from cutline_tui.loading import first_view, reloaded_view

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from cutline.sorting import Array
+from cutline.ranking.sorting import Array
 from cutline_tui.lines import Line, Span, border, box, message
 from cutline_tui.look import PlotStyle
 from cutline_tui.plotting import rasterise

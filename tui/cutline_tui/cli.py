@@ -12,10 +12,10 @@ from typing import Annotated, Literal, NoReturn
 from cyclopts import App, CycloptsError, Parameter
 
 from cutline import CutlineError, __version__
-from cutline.options import Options, parse_share
-from cutline.sources.generated import Recipe
-from cutline.study import Request, decide, open_study
-from cutline.text import inert
+from cutline.base.options import Options, parse_share
+from cutline.base.text import inert
+from cutline.datasets.generated import Recipe
+from cutline.study.study import Request, decide, open_study
 from cutline_tui.look import Look, PlotStyle
 
 Sources = Annotated[str, Parameter(name="SOURCE", help="A file, a folder of parts, - for a pipe, or a database URL.")]
@@ -150,8 +150,8 @@ def generate(
     models
         2 adds a second model's scores.
     """
+    from cutline.datasets import generated
     from cutline.report.files import writing
-    from cutline.sources import generated
 
     rate = None if positive_rate is None else parse_share(positive_rate, "positive rate")
     rows_made = generated.generate(Recipe(rows, rate, separation, seed, models))
@@ -178,7 +178,7 @@ def run_command(arguments: list[str]) -> int:
 
 
 def _without_passwords(message: str, arguments: list[str]) -> str:
-    from cutline.sources.source import EngineSource
+    from cutline.datasets.engine.address import EngineSource
 
     for argument in arguments:
         if "://" in argument:

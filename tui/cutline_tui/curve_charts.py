@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from cutline.base.text import fixed
 from cutline.evaluation import Evaluation
-from cutline.metrics import METRICS, Point
-from cutline.sorting import Array
-from cutline.text import fixed
+from cutline.metrics.table import METRICS, Point
+from cutline.ranking.sorting import Array
 from cutline_tui.charts import Axis, Chart, Marker, Series
 from cutline_tui.lines import Line
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from cutline.report.gates import Verdict
 from cutline.report.markdown import as_markdown
 from cutline.report.record import as_json, record_of
-from cutline.study import Decision
+from cutline.study.study import Decision
 from cutline_tui.look import Look
 
 _SUFFIXES = {".json": "json", ".md": "markdown", ".markdown": "markdown", ".csv": "csv", ".txt": "text"}

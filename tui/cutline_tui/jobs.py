@@ -5,8 +5,8 @@ from collections.abc import Callable, Hashable
 from concurrent.futures import Future, wait
 from typing import Any, Generic, TypeVar
 
-from cutline.errors import Cancelled, CutlineError
-from cutline.progress import Progress
+from cutline.base.errors import Cancelled, CutlineError
+from cutline.base.progress import Progress
 
 Result = TypeVar("Result")
 

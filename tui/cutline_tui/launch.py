@@ -5,9 +5,9 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from cutline.errors import CutlineError
-from cutline.study import Decision, Request
-from cutline.text import amount, fixed, inert
+from cutline.base.errors import CutlineError
+from cutline.base.text import amount, fixed, inert
+from cutline.study.study import Decision, Request
 from cutline_tui.jobs import Job
 from cutline_tui.look import Look
 
@@ -44,7 +44,7 @@ def run(request: Request, look: Look | None = None) -> Decision | None:
         raise CutlineError("The app needs a terminal. Use cutline.evaluate here, or run this in one.")
     # The reading starts first and goes on in native code while the interface is imported. What both need is
     # imported here, because two threads must not enter one package's circular imports at once.
-    import cutline.sources.local  # noqa: F401
+    import cutline.datasets.local  # noqa: F401
     from cutline_tui.loading import first_view
 
     loading = Job(lambda progress: first_view(request, progress))
@@ -61,7 +61,7 @@ def run(request: Request, look: Look | None = None) -> Decision | None:
 
 
 def farewell(decision: Decision) -> str:
-    from cutline.metrics import CELLS, METRICS
+    from cutline.metrics.table import CELLS, METRICS
     from cutline.report.command import command_for
 
     rows = []

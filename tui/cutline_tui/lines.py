@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 
-from cutline.text import inert
+from cutline.base.text import inert
 
 Span = tuple[str, str]
 """Text, and its role in the palette."""

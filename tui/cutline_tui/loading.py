@@ -4,9 +4,9 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from cutline.errors import CutlineError
-from cutline.progress import Progress
-from cutline.study import Request, decide, open_study
+from cutline.base.errors import CutlineError
+from cutline.base.progress import Progress
+from cutline.study.study import Request, decide, open_study
 
 if TYPE_CHECKING:
     from cutline_tui.state import View

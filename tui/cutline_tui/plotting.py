@@ -3,7 +3,7 @@
 import numpy as np
 import plotext
 
-from cutline.sorting import Array
+from cutline.ranking.sorting import Array
 from cutline_tui.look import PlotStyle
 
 _MARKERS = {"braille": "braille", "block": "hd", "ascii": "*"}

@@ -6,11 +6,11 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from cutline.base.text import exact
 from cutline.evaluation import Evaluation
-from cutline.ranking import Ranking
-from cutline.sorting import Array
-from cutline.text import exact
-from cutline.thresholds import shortest_decimal
+from cutline.ranking.ranking import Ranking
+from cutline.ranking.sorting import Array
+from cutline.ranking.thresholds import shortest_decimal
 from cutline_tui.charts import Axis
 
 

@@ -9,7 +9,7 @@ from textual.containers import Container
 from textual.events import Key
 from textual.screen import Screen
 
-from cutline.text import exact
+from cutline.base.text import exact
 from cutline_tui.keys import ALL_ACTIONS
 from cutline_tui.state import View
 from cutline_tui.tabs import Tab, tab_class

@@ -5,10 +5,10 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from cutline.base.options import Options
 from cutline.evaluation import Evaluation
-from cutline.metrics import METRICS, Metric, Point
-from cutline.options import Options
-from cutline.study import Decision, Study
+from cutline.metrics.table import METRICS, Metric, Point
+from cutline.study.study import Decision, Study
 
 
 @dataclass(frozen=True)

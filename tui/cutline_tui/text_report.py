@@ -1,9 +1,9 @@
 """The decision record as plain text, with the two plots."""
 
+from cutline.base.text import inert
 from cutline.report.outline import outline
 from cutline.report.record import Record
-from cutline.study import Decision
-from cutline.text import inert
+from cutline.study.study import Decision
 from cutline_tui.charts import Canvas
 from cutline_tui.curve_charts import PR, ROC
 from cutline_tui.lines import aligned, plain

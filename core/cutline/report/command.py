@@ -2,10 +2,10 @@
 
 from dataclasses import fields, replace
 
-from cutline.options import Options
-from cutline.sources.generated import GeneratedSource
-from cutline.study import Decision
-from cutline.text import exact, shell_word
+from cutline.base.options import Options
+from cutline.base.text import exact, shell_word
+from cutline.datasets.generated import GeneratedSource
+from cutline.study.study import Decision
 
 
 def command_for(decision: Decision, requirements: tuple[str, ...] = ()) -> str | None:

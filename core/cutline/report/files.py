@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from cutline.errors import CutlineError
+from cutline.base.errors import CutlineError
 
 
 def check_not_input(path: Path, inputs: Sequence[Path]) -> None:

@@ -4,13 +4,13 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from cutline.analysis.goals import Limit, parse_comparison, parse_condition, split_conditions
-from cutline.analysis.search import rounding_tolerance
-from cutline.errors import CutlineError
+from cutline.base.errors import CutlineError
+from cutline.base.text import quoted, suggestion
+from cutline.decision.goals import Limit, parse_comparison, parse_condition, split_conditions
+from cutline.decision.search import rounding_tolerance
 from cutline.evaluation import SUMMARIES, Evaluation
-from cutline.metrics import Point, normal_name
-from cutline.study import Decision
-from cutline.text import quoted, suggestion
+from cutline.metrics.table import Point, normal_name
+from cutline.study.study import Decision
 
 _ALIASES = {
     "auc": "roc_auc",

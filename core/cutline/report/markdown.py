@@ -2,9 +2,9 @@
 
 import re
 
+from cutline.base.text import inert
 from cutline.report.outline import outline
 from cutline.report.record import Record
-from cutline.text import inert
 
 
 def as_markdown(record: Record) -> str:

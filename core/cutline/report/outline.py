@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from cutline.base.text import UNDEFINED, amount, exact, fixed, p_value, plural, span
 from cutline.evaluation import SUMMARIES
-from cutline.metrics import METRICS
+from cutline.metrics.table import METRICS
 from cutline.report.gates import Verdict
 from cutline.report.record import Record
-from cutline.text import UNDEFINED, amount, exact, fixed, p_value, plural, span
 
 
 @dataclass(frozen=True)

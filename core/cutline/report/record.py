@@ -6,14 +6,13 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from cutline.analysis.slices import Slice, differences
-from cutline.evaluation import Evaluation
-from cutline.metrics import CELLS, METRICS
+from cutline.base.text import exact
+from cutline.base.version import __version__
+from cutline.evaluation import Evaluation, Slice
+from cutline.metrics.table import CELLS, METRICS
 from cutline.report.command import command_for
 from cutline.report.gates import Verdict
-from cutline.study import Decision
-from cutline.text import exact
-from cutline.version import __version__
+from cutline.study.study import Decision
 
 Record = dict[str, Any]
 
@@ -92,7 +91,7 @@ def _model(decision: Decision, index: int) -> Record:
 
 
 def _slice(part: Slice, slices: list[Slice], model: Evaluation, threshold: float) -> Record:
-    found = differences(part, part.evaluation.at(threshold), model.at(threshold), slices)
+    found = part.differences(part.evaluation.at(threshold), model.at(threshold), len(slices))
     return _results(part.evaluation, threshold, bootstrap=False) | {
         "differs": {name: "higher" if sign > 0 else "lower" for name, sign in found.items()},
         "too_small": part.small,

@@ -5,14 +5,14 @@ from typing import IO
 import numpy as np
 import polars as pl
 
+from cutline.base.progress import Progress
+from cutline.base.text import exact
 from cutline.evaluation import Evaluation
-from cutline.metrics import CELLS, METRICS
-from cutline.progress import Progress
-from cutline.sorting import Array
-from cutline.sources.numbers import as_text
-from cutline.sources.table import column_names
-from cutline.study import Decision
-from cutline.text import exact
+from cutline.metrics.table import CELLS, METRICS
+from cutline.ranking.sorting import Array
+from cutline.study.study import Decision
+from cutline.tables.numbers import as_text
+from cutline.tables.table import column_names
 
 EVERY_SCORE_UP_TO = 2_000
 _ROWS_AT_ONCE = 500_000

@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from cutline.errors import ColumnPreview, Question
-from cutline.options import FITS, MAX_MODELS
-from cutline.study import Request, Study
-from cutline.text import listed
+from cutline.base.options import FITS, MAX_MODELS
+from cutline.base.text import listed
+from cutline.columns.question import ColumnPreview, Question
+from cutline.study.study import Request, Study
 from cutline_tui.app import CutlineApp
 from cutline_tui.dialogs.form import Choice, Next
 from cutline_tui.lines import cells, left
@@ -116,7 +116,7 @@ class ColumnPicker:
 
 
 def likely_positive(classes: Sequence[str]) -> str | None:
-    from cutline.sources.classes import classes_of, conventional
+    from cutline.columns.classes import classes_of, conventional
 
     named = classes_of(classes)
     return named.get((conventional(named) or ("",))[0])

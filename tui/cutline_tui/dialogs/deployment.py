@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from cutline.sources.source import source_for
+from cutline.datasets.sources import source_for
 from cutline_tui.app import CutlineApp
 from cutline_tui.dialogs.form import Field, Form, Next
 from cutline_tui.state import View

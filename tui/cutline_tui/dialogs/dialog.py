@@ -9,7 +9,7 @@ from textual.events import Key
 from textual.screen import ModalScreen
 from textual.widget import Widget
 
-from cutline.text import inert
+from cutline.base.text import inert
 from cutline_tui.screen import OrderlyScreen
 
 

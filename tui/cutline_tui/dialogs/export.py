@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from cutline.errors import CutlineError
-from cutline.progress import Progress
+from cutline.base.errors import CutlineError
+from cutline.base.progress import Progress
 from cutline.report.files import check_not_input, writing
 from cutline.report.tables import write_rows
 from cutline_tui.app import CutlineApp

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from functools import partial
 
-from cutline.sources.where import sql_name
+from cutline.tables.where import sql_name
 from cutline_tui.app import CutlineApp
 from cutline_tui.dialogs.form import Field, Form, Next
 from cutline_tui.state import View

@@ -9,8 +9,8 @@ from textual.events import Key
 from textual.widget import Widget
 from textual.widgets import Input, OptionList, Static
 
-from cutline.errors import CutlineError
-from cutline.text import inert
+from cutline.base.errors import CutlineError
+from cutline.base.text import inert
 from cutline_tui.dialogs.dialog import Dialog, literal
 from cutline_tui.lines import clip
 

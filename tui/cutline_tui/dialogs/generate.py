@@ -3,11 +3,11 @@
 from dataclasses import astuple
 from functools import partial
 
-from cutline.errors import CutlineError
-from cutline.options import Options, parse_share
-from cutline.sources.generated import GeneratedSource, Recipe
-from cutline.study import Request
-from cutline.text import exact, quoted, typed_number
+from cutline.base.errors import CutlineError
+from cutline.base.options import Options, parse_share
+from cutline.base.text import exact, quoted, typed_number
+from cutline.datasets.generated import GeneratedSource, Recipe
+from cutline.study.study import Request
 from cutline_tui.app import CutlineApp
 from cutline_tui.dialogs.form import Field, Form, Next
 from cutline_tui.state import View

@@ -3,9 +3,9 @@
 import re
 from functools import partial
 
-from cutline.analysis.goals import DEFAULT_GOAL, parse_goal
-from cutline.metrics import METRICS
-from cutline.study import decide
+from cutline.decision.goals import DEFAULT_GOAL, parse_goal
+from cutline.metrics.table import METRICS
+from cutline.study.study import decide
 from cutline_tui.app import CutlineApp
 from cutline_tui.dialogs.form import Field, Form, Next
 from cutline_tui.state import View

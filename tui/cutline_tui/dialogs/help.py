@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from cutline.text import fixed, inert, percent
+from cutline.base.text import fixed, inert, percent
 from cutline_tui.app import CutlineApp
 from cutline_tui.dialogs.reader import Reader
 from cutline_tui.keys import ACTIONS

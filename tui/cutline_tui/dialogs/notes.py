@@ -1,7 +1,7 @@
 """Everything that was assumed or left out."""
 
+from cutline.base.text import span
 from cutline.evaluation import SUMMARIES
-from cutline.text import span
 from cutline_tui.app import CutlineApp
 from cutline_tui.dialogs.reader import Reader, field_list
 from cutline_tui.state import View

@@ -4,10 +4,10 @@ import glob
 import os
 from functools import partial
 
-from cutline.errors import CutlineError
-from cutline.options import Options
-from cutline.sources.source import sample_names
-from cutline.study import Request
+from cutline.base.errors import CutlineError
+from cutline.base.options import Options
+from cutline.datasets.sources import sample_names
+from cutline.study.study import Request
 from cutline_tui.app import CutlineApp
 from cutline_tui.dialogs.form import Field, Form, Next
 from cutline_tui.state import View

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
-from cutline.options import parse_threshold
-from cutline.text import exact
+from cutline.base.options import parse_threshold
+from cutline.base.text import exact
 from cutline_tui.app import CutlineApp
 from cutline_tui.dialogs.form import Field, Form, Next
 from cutline_tui.state import View

@@ -4,9 +4,9 @@ import numpy as np
 from textual.app import ComposeResult
 from textual.containers import Container
 
-from cutline.analysis.calibration import Calibration, neighbourhood
-from cutline.analysis.intervals import wilson
-from cutline.text import amount, exact, fixed, percent
+from cutline.base.text import amount, exact, fixed, percent
+from cutline.statistics.calibration import Calibration, neighbourhood
+from cutline.statistics.intervals import wilson
 from cutline_tui.charts import Axis, Chart, Marker, Series
 from cutline_tui.lines import Line, box, clip, message, paragraph, table, window
 from cutline_tui.state import View

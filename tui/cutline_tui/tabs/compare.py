@@ -3,10 +3,10 @@
 from textual.app import ComposeResult
 from textual.containers import Container
 
-from cutline.analysis.comparison import Comparison
-from cutline.progress import Progress
-from cutline.study import Study
-from cutline.text import amount, exact, fixed, p_value, span
+from cutline.base.progress import Progress
+from cutline.base.text import amount, exact, fixed, p_value, span
+from cutline.statistics.comparison import Comparison
+from cutline.study.study import Study
 from cutline_tui.curve_charts import LETTERS, PR, ROC
 from cutline_tui.lines import Line, aligned, clip, message, spread
 from cutline_tui.state import View

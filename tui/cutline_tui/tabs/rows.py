@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from rich.text import Text
 
-from cutline.analysis.rows import Listing, ScoredRows
+from cutline.base.progress import Progress
+from cutline.base.text import amount, inert, plural
 from cutline.evaluation import Evaluation
-from cutline.progress import Progress
-from cutline.sorting import Array
-from cutline.text import amount, inert, plural
+from cutline.ranking.rows import Listing, ScoredRows
+from cutline.ranking.sorting import Array
 from cutline_tui.lines import Line, Span, box, cells, left, message, right, spread, window
 from cutline_tui.state import View
 from cutline_tui.tabs import Tab

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from cutline.analysis.slices import TESTED, Slice, differences
-from cutline.evaluation import Evaluation
-from cutline.metrics import METRICS, Point
-from cutline.progress import Progress
-from cutline.text import fixed, percent, span
+from cutline.base.progress import Progress
+from cutline.base.text import fixed, percent, span
+from cutline.evaluation import Evaluation, Slice
+from cutline.metrics.table import METRICS, Point
+from cutline.statistics.slices import TESTED
 from cutline_tui.lines import Line, box, clip, message, paragraph, table, window
 from cutline_tui.state import View
 from cutline_tui.tabs import Tab
@@ -84,7 +84,7 @@ class SliceTable(Panel):
         return [*framed, *self._detail(rows[selected], width)]
 
     def _texts(self, view: View, row: _Row, width: int) -> list[str]:
-        marks = differences(row.part, row.point, view.point, self.slices) if row.part else {}
+        marks = row.part.differences(row.point, view.point, len(self.slices)) if row.part else {}
         rates = [{1: "▲", -1: "▼"}.get(marks.get(name, 0), " ") + fixed(row.rate(name)) for name in _RATES]
         if width >= 120:
             rates = [

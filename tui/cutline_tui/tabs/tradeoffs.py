@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cutline.evaluation import Evaluation
-from cutline.metrics import METRICS
-from cutline.sorting import Array
+from cutline.metrics.table import METRICS
+from cutline.ranking.sorting import Array
 from cutline_tui.charts import Axis, Chart, Marker, Series
 from cutline_tui.curve_charts import traced
 from cutline_tui.lines import Line, width_of

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import accumulate
 
-from cutline.text import exact, plural
+from cutline.base.text import exact, plural
 from cutline_tui.jobs import Job
 from cutline_tui.keys import TAB_NAMES
 from cutline_tui.lines import Line, Span, bar, cells, clip, message, paragraph, spread, width_of

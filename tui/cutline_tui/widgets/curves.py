@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 
-from cutline.text import fixed, span
+from cutline.base.text import fixed, span
 from cutline_tui.charts import Canvas, Chart
 from cutline_tui.curve_charts import LETTERS, Curve, traced
 from cutline_tui.lines import Line

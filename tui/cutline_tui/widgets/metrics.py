@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from textual import events
 
-from cutline.text import change, span
+from cutline.base.text import change, span
 from cutline_tui.lines import Line, bar, box, cells, clip, fit, left, paragraph, window
 from cutline_tui.state import View
 from cutline_tui.widgets.panel import Panel

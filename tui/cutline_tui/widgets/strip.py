@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from cutline.base.text import amount, exact, percent
 from cutline.evaluation import Evaluation
-from cutline.text import amount, exact, percent
 from cutline_tui.charts import tick_row
 from cutline_tui.curve_charts import LETTERS
 from cutline_tui.lines import Line, cells, clip, left, spread, width_of

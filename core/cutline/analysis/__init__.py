@@ -1,1 +1,0 @@
-"""What can be learned from a ranking: goals, intervals, slices, comparisons, calibration and rows."""

@@ -1,0 +1,1 @@
+"""What every layer needs: errors, notes, options, progress, threads and text."""

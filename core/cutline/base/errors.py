@@ -1,0 +1,18 @@
+"""Failures that users can cause and fix. Anything else is a bug."""
+
+from cutline.base.text import inert
+
+
+class CutlineError(ValueError):
+    """Bad input, with one plain message that names the place, the cause and the way out."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(inert(message))
+
+
+class RowsUnavailable(CutlineError):
+    """Single rows were asked of something that keeps only counts: an engine, or a slice."""
+
+
+class Cancelled(Exception):
+    """The user no longer wants the result of the work that this interrupts."""

@@ -1,0 +1,233 @@
+"""Everything that cutline says about what it assumed or left out, and the only place where that is worded.
+
+Code that needs to know what a note is looks at its class, never at its sentence.
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar
+
+from cutline.base.text import listed, percent, plural, quoted
+
+
+class Note(ABC):
+    routine: ClassVar[bool] = False
+    """It only confirms what a user would expect, so it need not stand out."""
+
+    @abstractmethod
+    def __str__(self) -> str: ...
+
+
+# Reading a table
+
+
+@dataclass(frozen=True)
+class TextAboveTable(Note):
+    lines: int
+
+    def __str__(self) -> str:
+        return f"Passed over {plural(self.lines, 'line')} of text above the table."
+
+
+@dataclass(frozen=True)
+class NumbersAsHeader(Note):
+    line: int
+
+    def __str__(self) -> str:
+        return f"Line {self.line} numbers the columns, and was read as the header."
+
+
+@dataclass(frozen=True)
+class NumbersAsData(Note):
+    line: int
+
+    def __str__(self) -> str:
+        return f"Line {self.line} was read as data, but may only number the columns. If so, name them."
+
+
+@dataclass(frozen=True)
+class FooterLeftOut(Note):
+    place: str
+    text: str
+    totals: bool
+
+    def __str__(self) -> str:
+        what = "a totals row" if self.totals else "a footer"
+        return f"Left out {self.place}, {quoted(self.text)}, as {what}."
+
+
+@dataclass(frozen=True)
+class SheetChosen(Note):
+    sheet: str
+
+    def __str__(self) -> str:
+        return f"Read the sheet {quoted(self.sheet)}."
+
+
+@dataclass(frozen=True)
+class PartsRead(Note):
+    files: int
+
+    def __str__(self) -> str:
+        return f"Read {plural(self.files, 'file')} as one table."
+
+
+@dataclass(frozen=True)
+class InPart(Note):
+    """A note on one file of a folder."""
+
+    part: str
+    note: Note
+
+    def __str__(self) -> str:
+        return f"{self.part}: {self.note}"
+
+
+@dataclass(frozen=True)
+class LabelsByPosition(Note):
+    file: str
+
+    def __str__(self) -> str:
+        return f"Labels come from {self.file}, paired by position."
+
+
+@dataclass(frozen=True)
+class LabelsByKey(Note):
+    file: str
+    key: str
+    unmatched_scores: int
+    unmatched_labels: int
+
+    def __str__(self) -> str:
+        joined = f"Labels come from {self.file}, joined on {quoted(self.key)}."
+        if not (self.unmatched_scores or self.unmatched_labels):
+            return joined
+        scores = plural(self.unmatched_scores, "score")
+        labels = plural(self.unmatched_labels, "label")
+        return f"{joined} Unmatched: {scores} and {labels}."
+
+
+# Choosing columns
+
+
+@dataclass(frozen=True)
+class Guessed(Note):
+    """Each field is empty unless cutline chose it and it was not obvious."""
+
+    routine = True
+
+    label: str | None = None
+    scores: tuple[str, ...] = ()
+    positive: str | None = None
+
+    def __str__(self) -> str:
+        guesses = []
+        if self.label is not None:
+            guesses.append(f"{quoted(self.label)} as the label")
+        if self.scores:
+            role = "scores" if len(self.scores) > 1 else "score"
+            guesses.append(f"{listed(self.scores)} as the {role}")
+        if self.positive is not None:
+            guesses.append(f"{quoted(self.positive)} as the positive class")
+        return f"Took {', '.join(guesses)}."
+
+
+@dataclass(frozen=True)
+class AgainstTheRest(Note):
+    positive: str
+    others: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"{quoted(self.positive)} stands against the rest: {listed(self.others, limit=6)}."
+
+
+@dataclass(frozen=True)
+class Converted(Note):
+    score: str
+    calls: str
+
+    def __str__(self) -> str:
+        return (
+            f"{quoted(self.score)} is the confidence in the class that {quoted(self.calls)} predicts, "
+            "so 1 minus it is used where that class is negative."
+        )
+
+
+# Counting rows
+
+
+@dataclass(frozen=True)
+class Skipped(Note):
+    rows: int
+
+    def __str__(self) -> str:
+        return f"Skipped {plural(self.rows, 'row')} with no label or score."
+
+
+@dataclass(frozen=True)
+class Filtered(Note):
+    condition: str
+
+    def __str__(self) -> str:
+        return f"Only rows where {self.condition}."
+
+
+@dataclass(frozen=True)
+class Rescaled(Note):
+    prevalence: float
+
+    def __str__(self) -> str:
+        return f"Counts are rescaled to a prevalence of {percent(self.prevalence)}, with the total held fixed."
+
+
+@dataclass(frozen=True)
+class Weighted(Note):
+    column: str
+
+    def __str__(self) -> str:
+        return f"Counts are sums of {quoted(self.column)}, so there are no intervals."
+
+
+@dataclass(frozen=True)
+class Fitted(Note):
+    folds: int
+    features: tuple[str, ...]
+    left_out: tuple[str, ...]
+
+    def __str__(self) -> str:
+        fitted = f"Scores are out of fold ({self.folds} folds), fitted on {listed(self.features, limit=40)}."
+        if not self.left_out:
+            return fitted
+        return f"{fitted} Left out as ids, free text, predictions or constants: {listed(self.left_out)}."
+
+
+@dataclass(frozen=True)
+class CountedInBands(Note):
+    bands: int
+
+    def __str__(self) -> str:
+        return (
+            f"The engine counted in {self.bands:,} bands of score. "
+            "Counts are exact, and AUC and AP lie within the bounds that are shown."
+        )
+
+
+# Results
+
+
+@dataclass(frozen=True)
+class OneClass(Note):
+    def __str__(self) -> str:
+        return "There is only one class, so the curves and some metrics are undefined."
+
+
+@dataclass(frozen=True)
+class RunsBackwards(Note):
+    def __str__(self) -> str:
+        return "AUC is below 0.5, so the scores run backwards. Check --positive and --lower-is-positive."
+
+
+@dataclass(frozen=True)
+class Optimistic(Note):
+    def __str__(self) -> str:
+        return "A goal chose this threshold on the same data, so its figures are optimistic. Check it with --holdout."

@@ -1,0 +1,1 @@
+"""From a `Table` to a `Reading`: which column is which."""

@@ -1,0 +1,1 @@
+"""From conditions and goals to a rule."""

@@ -1,0 +1,1 @@
+"""Sorted scores, and the counts, curves and stops that follow from them."""

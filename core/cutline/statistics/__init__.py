@@ -1,0 +1,1 @@
+"""How sure a figure is: intervals, tests, calibration and the differences between slices."""

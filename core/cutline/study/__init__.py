@@ -1,0 +1,1 @@
+"""Everything that one command opens: its models, their holdouts and their rules."""
