@@ -9,7 +9,7 @@ from cutline.base.options import Options
 from cutline.base.text import listed
 from cutline.decision.goals import UnmetGoal
 from cutline.evaluation import Evaluation
-from cutline.metrics.table import Point
+from cutline.metrics.point import Point
 from cutline.study.study import Request, open_study
 
 __all__ = ["Evaluation", "Point", "UnmetGoal", "evaluate", "load", "load_all"]

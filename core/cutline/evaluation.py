@@ -12,8 +12,11 @@ from cutline.base.text import exact, inert
 from cutline.columns.question import ColumnPreview
 from cutline.decision.goals import DEFAULT_GOAL, UnmetGoal, parse_goal
 from cutline.decision.search import search
+from cutline.metrics.counts import Counts
 from cutline.metrics.deployment import Deployment
-from cutline.metrics.table import METRICS, Counts, Metric, Point
+from cutline.metrics.metric import Metric
+from cutline.metrics.point import Point
+from cutline.metrics.table import METRICS
 from cutline.ranking import curves, thresholds
 from cutline.ranking.ranking import Ranking
 from cutline.ranking.rows import ScoredRows
@@ -131,7 +134,7 @@ class Evaluation:
     @cached_property
     def outline(self) -> tuple[Array, Counts]:
         """Enough cuts, from the top down, and their counts to draw any curve."""
-        cuts = curves.outline_cuts(self.ranking)
+        cuts = curves.trace_cuts(self.ranking)
         return cuts, self.counts(cuts)
 
     def choose(self, goal: str = DEFAULT_GOAL) -> Point:

@@ -8,7 +8,8 @@ import numpy as np
 
 from cutline.base.text import fixed
 from cutline.evaluation import Evaluation
-from cutline.metrics.table import METRICS, Point
+from cutline.metrics.point import Point
+from cutline.metrics.table import METRICS
 from cutline.ranking.sorting import Array
 from cutline_tui.charts import Axis, Chart, Marker, Series
 from cutline_tui.lines import Line

@@ -61,7 +61,8 @@ def run(request: Request, look: Look | None = None) -> Decision | None:
 
 
 def farewell(decision: Decision) -> str:
-    from cutline.metrics.table import CELLS, METRICS
+    from cutline.metrics.counts import CELLS
+    from cutline.metrics.table import METRICS
     from cutline.report.command import command_for
 
     rows = []

@@ -7,7 +7,9 @@ from functools import cached_property
 
 from cutline.base.options import Options
 from cutline.evaluation import Evaluation
-from cutline.metrics.table import METRICS, Metric, Point
+from cutline.metrics.metric import Metric
+from cutline.metrics.point import Point
+from cutline.metrics.table import METRICS
 from cutline.study.study import Decision, Study
 
 
@@ -73,7 +75,7 @@ class View:
 
     @property
     def metrics(self) -> list[Metric]:
-        return [metric for metric in METRICS.values() if metric.name != "cost" or self.options.cost_fp is not None]
+        return [metric for metric in METRICS.values() if not metric.needs_costs or self.options.cost_fp is not None]
 
     @property
     def selected_metric(self) -> Metric:

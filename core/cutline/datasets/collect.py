@@ -6,7 +6,7 @@ from cutline.base import memory
 from cutline.base.errors import CutlineError
 from cutline.base.text import quoted
 from cutline.datasets.extract import Extraction, Predictions
-from cutline.ranking.ranking import Ranking, rank_classes
+from cutline.ranking.ranking import Ranking, UnsortedClass, rank_classes
 from cutline.ranking.sorting import Array
 
 _CHECK_EVERY = 32e6
@@ -71,7 +71,9 @@ class Collector:
         classes = []
         for scores, weights, costs in self._buffers:
             assert scores is not None
-            classes.append((scores.finish(), weights.finish() if weights else None, costs.finish() if costs else None))
+            classes.append(
+                UnsortedClass(scores.finish(), weights.finish() if weights else None, costs.finish() if costs else None)
+            )
         self._buffers = []
         carried = sum(len(scores) for scores, weights, costs in classes if weights is not None or costs is not None)
         memory.require(self._extraction.table.name, 24 * carried)

@@ -13,9 +13,10 @@ import numpy as np
 
 from cutline.base.errors import CutlineError
 from cutline.base.text import percent, quoted
-from cutline.decision.goals import Condition, Goal
+from cutline.decision.conditions import Condition
+from cutline.decision.goals import Goal
+from cutline.metrics.counts import Counts
 from cutline.metrics.deployment import Deployment
-from cutline.metrics.table import Counts
 from cutline.ranking.ranking import Ranking
 from cutline.ranking.sorting import Array
 

@@ -10,10 +10,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cutline.base.errors import CutlineError
+from cutline.decision.conditions import Condition
 from cutline.decision.confidence import certify
-from cutline.decision.goals import Condition, Goal
+from cutline.decision.goals import Goal
+from cutline.metrics.counts import Counts
 from cutline.metrics.deployment import Deployment
-from cutline.metrics.table import Counts
 from cutline.ranking.ranking import Ranking
 from cutline.ranking.sorting import Array
 

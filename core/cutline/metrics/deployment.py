@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from cutline.base.errors import CutlineError
-from cutline.metrics.table import Counts
+from cutline.metrics.counts import Counts
 from cutline.ranking.ranking import ClassScores, Ranking
 
 

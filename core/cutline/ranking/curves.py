@@ -147,7 +147,7 @@ def area_bounds(ranking: Ranking, odds_shift: float = 1) -> dict[str, tuple[floa
     }
 
 
-def outline_cuts(ranking: Ranking, detail: int = 600) -> Array:
+def trace_cuts(ranking: Ranking, detail: int = 600) -> Array:
     """Descending cuts that keep a curve's shape: even along each class, and dense at the top, where PR dips."""
     chosen = []
     for side in ranking.classes:

@@ -8,7 +8,7 @@ import math
 from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -60,7 +60,15 @@ class ClassScores:
         return self.tail[::-1]
 
 
-def rank_classes(*classes: tuple[Array, Array | None, Array | None]) -> list[ClassScores]:
+class UnsortedClass(NamedTuple):
+    """One class's rows, as they were read."""
+
+    scores: Array
+    weights: Array | None = None
+    costs: Array | None = None
+
+
+def rank_classes(*classes: UnsortedClass) -> list[ClassScores]:
     """Sort each class's (scores, weights, costs). The scores are sorted where they lie."""
     sort_in_place(*(scores for scores, weights, costs in classes if weights is None and costs is None))
     carried = [columns for columns in classes if columns[1] is not None or columns[2] is not None]

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 from cutline.base.errors import CutlineError
 from cutline.base.text import quoted, suggestion
-from cutline.decision.goals import Limit, parse_comparison, parse_condition, split_conditions
+from cutline.decision.conditions import Limit, parse_comparison, parse_condition, split_conditions
 from cutline.decision.search import rounding_tolerance
 from cutline.evaluation import SUMMARIES, Evaluation
-from cutline.metrics.table import Point, normal_name
+from cutline.metrics.lookup import normal_name
+from cutline.metrics.point import Point
 from cutline.study.study import Decision
 
 _ALIASES = {

@@ -9,7 +9,8 @@ from typing import Any
 from cutline.base.text import exact
 from cutline.base.version import __version__
 from cutline.evaluation import Evaluation, Slice
-from cutline.metrics.table import CELLS, METRICS
+from cutline.metrics.counts import CELLS
+from cutline.metrics.table import METRICS
 from cutline.report.command import command_for
 from cutline.report.gates import Verdict
 from cutline.study.study import Decision

@@ -8,7 +8,8 @@ import polars as pl
 from cutline.base.progress import Progress
 from cutline.base.text import exact
 from cutline.evaluation import Evaluation
-from cutline.metrics.table import CELLS, METRICS
+from cutline.metrics.counts import CELLS
+from cutline.metrics.table import METRICS
 from cutline.ranking.sorting import Array
 from cutline.study.study import Decision
 from cutline.tables.numbers import as_text

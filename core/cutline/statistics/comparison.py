@@ -28,6 +28,13 @@ class Comparison:
     p: float | None = None
     pairs: "Pairs | None" = None
 
+    @property
+    def paired(self) -> bool | None:
+        """Whether the test matched the rows of the two models, or None if there was no test."""
+        if self.interval is None:
+            return None
+        return self.pairs is not None
+
 
 @dataclass(frozen=True, eq=False)
 class Pairs:

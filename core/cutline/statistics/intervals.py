@@ -5,8 +5,10 @@ from itertools import product
 
 import numpy as np
 
+from cutline.metrics.counts import Counts
 from cutline.metrics.deployment import Deployment
-from cutline.metrics.table import METRICS, Counts, Metric
+from cutline.metrics.metric import Metric
+from cutline.metrics.table import METRICS
 from cutline.ranking.curves import Steps, precision_at, sum_over_steps
 from cutline.ranking.ranking import Ranking
 from cutline.ranking.sorting import Array

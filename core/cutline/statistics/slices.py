@@ -3,7 +3,8 @@
 import math
 
 from cutline.metrics.deployment import Deployment
-from cutline.metrics.table import METRICS, Point
+from cutline.metrics.point import Point
+from cutline.metrics.table import METRICS
 
 TESTED = ("precision", "recall", "fpr")
 ENOUGH_ROWS = 10

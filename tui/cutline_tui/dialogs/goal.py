@@ -11,7 +11,7 @@ from cutline_tui.dialogs.form import Field, Form, Next
 from cutline_tui.state import View
 
 _WORDS = (
-    *(name for name in METRICS if name != "net_benefit"),
+    *(name for name, metric in METRICS.items() if not metric.needs_probabilities),
     "sensitivity",
     "ppv",
     "tpr",

@@ -69,7 +69,7 @@ class ModelTable(Panel):
             result += (
                 f" ({fixed(test.interval[0])} to {fixed(test.interval[1])}), z {fixed(test.z)}, p {p_value(test.p)}"
             )
-        detail = "Rows are not known to be the same. To pair them, pass --join-on KEY." * ("unpaired" in test.method)
+        detail = "Rows are not known to be the same. To pair them, pass --join-on KEY." * (test.paired is False)
         if (pairs := test.pairs) is not None:
             cuts = [view.study.models[index].ranking.cut(view.decision.thresholds[index]) for index in (a, b)]
             job = self.host.background.get(

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from cutline.base.progress import Progress
 from cutline.base.text import fixed, percent, span
 from cutline.evaluation import Evaluation, Slice
-from cutline.metrics.table import METRICS, Point
+from cutline.metrics.point import Point
+from cutline.metrics.table import METRICS
 from cutline.statistics.slices import TESTED
 from cutline_tui.lines import Line, box, clip, message, paragraph, table, window
 from cutline_tui.state import View

@@ -1,7 +1,7 @@
 """The confusion matrix as a heat map, with the selected metric's cells lit."""
 
 from cutline.base.text import amount, change, exact, percent
-from cutline.metrics.table import CELLS
+from cutline.metrics.counts import CELLS
 from cutline_tui.lines import Line, Span, box, cells, centre, left
 from cutline_tui.palette import HEAT_LEVELS
 from cutline_tui.state import View

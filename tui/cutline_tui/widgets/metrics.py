@@ -92,7 +92,7 @@ class Explanation(Panel):
         result = f" = {metric.show(value)}"
         if value is None:
             meaning, result = f"undefined, because {metric.undefined.format(**names)}", ""
-        name, general, working = f" {metric.label}", f" = {metric.formula}", f" = {metric.working(point)}"
+        name, general, working = f" {metric.label}", f" = {metric.formula}", f" = {point.working(metric)}"
         room = width - (cells(meaning) + 3 if height == 1 else 1)
         choices = (general + working + result, general + working, working + result, general + result)
         formula = next((text for text in choices if len(name + text) <= room), choices[-1])
