@@ -1,8 +1,8 @@
 """Conditions on a metric, as goals and gates state them: `recall >= 90%`."""
 
+import math
 import re
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -10,9 +10,21 @@ from cutline.base.errors import CutlineError
 from cutline.base.text import quoted, typed_number
 from cutline.metrics.lookup import find_metric
 from cutline.metrics.metric import Metric
-from cutline.metrics.table import METRICS
+from cutline.ranking.sorting import Numbers
 
-_OPERATORS = {"≥": ">=", "≤": "<=", "=>": ">=", "=<": "<=", "==": "="}
+_COMPARISON = re.compile(
+    r"""
+    (?P<name>     [^<>=≤≥]+ )
+    (?P<operator> >= | <= | => | =< | == | [<>=≤≥] )
+    (?P<bound>    [^<>=≤≥]+ )
+    """,
+    re.VERBOSE,
+)
+_OTHER_SPELLINGS = {"≥": ">=", "≤": "<=", "=>": ">=", "=<": "<=", "==": "="}
+# A comma separates only before a word, so that 1,500 stays a number.
+_SEPARATOR = re.compile(r"\s+and\s+|\s*&&?\s*|,\s+(?=[a-z])", re.IGNORECASE)
+# A value that lies on a strict bound is no distance from it, and yet fails.
+_LEAST_SHORTFALL = 1e-9
 
 
 @dataclass(frozen=True)
@@ -20,45 +32,73 @@ class Limit:
     """A bound on a number."""
 
     operator: str
+    """One of >=, >, <=, < and =."""
     bound: float
 
-    def shortfall(self, values: Any, tolerance: float) -> Any:
-        """0 where the bound is met, else how far off, relative to the bound. An undefined value is infinitely far."""
-        slack, size = tolerance * abs(self.bound), abs(self.bound) or 1
-        over = values - self.bound
-        met = {
-            ">=": over >= -slack, "<=": over <= slack, ">": over > slack, "<": over < -slack, "=": abs(over) <= slack,
-        }[self.operator]  # fmt: skip
-        return np.where(met, 0, np.where(np.isnan(over), np.inf, abs(over) / size + 1e-9))
+    @property
+    def is_floor(self) -> bool:
+        return self.operator in (">=", ">")
+
+    @property
+    def is_ceiling(self) -> bool:
+        return self.operator in ("<=", "<")
+
+    def shortfall(self, values: Numbers, tolerance: float) -> Numbers:
+        """0 where the bound is met, else how far off, relative to the bound. An undefined value is infinitely far.
+
+        A value within the relative `tolerance` of the bound counts as lying on it.
+        """
+        excess = values - self.bound
+        met = self._allows(excess, slack=tolerance * abs(self.bound))
+        distance = abs(excess) / (abs(self.bound) or 1) + _LEAST_SHORTFALL
+        return np.where(met, 0, np.where(np.isnan(excess), np.inf, distance))
+
+    def _allows(self, excess: Numbers, slack: float) -> Numbers:
+        match self.operator:
+            case ">=":
+                return excess >= -slack
+            case ">":
+                return excess > slack
+            case "<=":
+                return excess <= slack
+            case "<":
+                return excess < -slack
+        return abs(excess) <= slack
 
 
 @dataclass(frozen=True)
 class Condition:
+    """A limit on a metric, with the words in which the user gave it."""
+
     metric: Metric
     limit: Limit
     text: str
 
 
 def split_conditions(text: str) -> list[str]:
-    return re.split(r"(?i)\s+and\s+|\s*&&?\s*|,\s+(?=[a-z])", text)
+    """The conditions in a list that is joined by "and", "&" or commas."""
+    return _SEPARATOR.split(text)
 
 
 def parse_comparison(text: str) -> tuple[str, Limit]:
-    """The name on the left, and its limit."""
-    match = re.fullmatch(r"([^<>=≤≥]+)(>=|<=|=>|=<|==|[<>=≤≥])([^<>=≤≥]+)", text.strip())
-    bound = typed_number(match[3]) if match else None
-    if match is None or bound is None or not np.isfinite(bound):
+    """The name on the left, which need not be a metric's, and its limit."""
+    match = _COMPARISON.fullmatch(text.strip())
+    bound = typed_number(match["bound"]) if match else None
+    if match is None or bound is None or not math.isfinite(bound):
         raise CutlineError(f'Cannot read the condition {quoted(text.strip())}. Write one such as "recall >= 0.9".')
-    return match[1].strip(), Limit(_OPERATORS.get(match[2], match[2]), bound)
+    operator = _OTHER_SPELLINGS.get(match["operator"], match["operator"])
+    return match["name"].strip(), Limit(operator, bound)
 
 
 def parse_condition(text: str) -> Condition:
+    """Read one condition, and refuse a bound that is in the wrong units for its metric."""
     name, limit = parse_comparison(text)
-    metric, text = find_metric(name), " ".join(text.split())
-    if text.endswith("%") and metric.name == "flagged":
-        metric = METRICS["flag_rate"]
+    metric = find_metric(name)
+    text = " ".join(text.split())
     if text.endswith("%") and metric.kind == "amount":
-        raise CutlineError(f"In {quoted(text)}, {metric.name} is an amount, not a share. Give a plain number.")
+        if metric.as_share is None:
+            raise CutlineError(f"In {quoted(text)}, {metric.name} is an amount, not a share. Give a plain number.")
+        metric = find_metric(metric.as_share)
     if metric.kind in ("share", "index") and abs(limit.bound) > 1:
         raise CutlineError(f"In {quoted(text)}, {metric.name} is never above 1. For a percentage, add a % sign.")
     return Condition(metric, limit, text)

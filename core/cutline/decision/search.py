@@ -1,11 +1,12 @@
 """The exact best threshold for a goal, without visiting most thresholds.
 
-The scores are cut into segments. Inside one, TP and FP lie in a box, and every metric takes its extremes at the
+The scores are split into segments. Inside one, TP and FP lie in a box, and every metric takes its extremes at the
 box's corners. Segments whose corners cannot beat the best point so far are never opened.
 """
 
 import sys
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 
@@ -15,106 +16,183 @@ from cutline.decision.confidence import certify
 from cutline.decision.goals import Goal
 from cutline.metrics.counts import Counts
 from cutline.metrics.deployment import Deployment
-from cutline.ranking.ranking import Ranking
+from cutline.ranking.ranking import ByClass, Ranking
 from cutline.ranking.sorting import Array
 
-_SEGMENTS = 1024
+_SEGMENTS = 1024  # For each class.
 _SEGMENTS_AT_ONCE = 16
-_WORST = -sys.float_info.max
+_UNDEFINED = -sys.float_info.max  # The merit of an undefined value, which any other beats.
+_ROUNDING_OF_ONE_DIVISION = 1e-15
+_ROUNDING_OF_SUMS = 1e-12
 
 
 @dataclass(frozen=True)
 class Found:
+    """The cut that meets a goal best or, if none is `met`, the one that comes nearest to its conditions."""
+
     cut: float
     met: bool
     obstacle: str = ""
-    """Why no threshold could do, where the sample's size is the reason."""
+    """Why no threshold could do, where too few rows are the reason."""
 
 
 def rounding_tolerance(ranking: Ranking, deployment: Deployment) -> float:
-    """How far apart two values can be and still be one number, rounded twice."""
-    whole = not ranking.weighted and deployment.prevalence is None
-    return 1e-15 if whole and all(side.tail_cost is None for side in ranking.classes) else 1e-12
+    """How far apart, relatively, two values can be and still be one number, rounded twice."""
+    has_row_costs = any(side.tail_cost is not None for side in ranking.classes)
+    if ranking.weighted or has_row_costs or deployment.prevalence is not None:
+        return _ROUNDING_OF_SUMS
+    return _ROUNDING_OF_ONE_DIVISION
 
 
 def search(ranking: Ranking, deployment: Deployment, goal: Goal) -> Found:
-    """The cut that meets the goal best, or else the one that comes nearest to its conditions."""
-    metrics = {goal.metric.name, *(condition.metric.name for condition in goal.conditions)}
-    if "cost" in metrics and deployment.cost_fp is None:
+    """The best cut for a goal, among every distinct score."""
+    if deployment.cost_fp is None and any(metric.needs_costs for metric in goal.metrics):
         raise CutlineError("This goal needs costs. Pass --cost-fp and --cost-fn, or press $ in the app.")
+    tolerance = rounding_tolerance(ranking, deployment)
     if goal.confidence is None:
-        return _Search(ranking, deployment, goal).over_every_score()
+        best = _Search(ranking, deployment, goal, tolerance).best_of_all()
+        return Found(best.cut, best.meets_goal)
     certified = certify(ranking, deployment, goal)
-    searching = _Search(ranking, deployment, replace(goal, conditions=certified.conditions))
-    found = searching.over_every_score() if certified.cuts is None else searching.over(certified.cuts)
-    return replace(found, met=found.met and not certified.obstacle, obstacle=certified.obstacle)
+    cautious = _Search(ranking, deployment, replace(goal, conditions=certified.conditions), tolerance)
+    best = cautious.best_of_all() if certified.cuts is None else cautious.best_of(certified.cuts)
+    return Found(best.cut, best.meets_goal and not certified.obstacle, certified.obstacle)
 
 
+@dataclass(frozen=True)
+class _Candidate:
+    """A cut and what it is judged by: first a low shortfall, then a high merit, then few false positives."""
+
+    cut: float
+    shortfall: float
+    merit: float
+    """The goal's metric, turned so that higher is better."""
+    fp: float
+
+    @property
+    def meets_goal(self) -> bool:
+        return self.shortfall == 0 and self.merit > _UNDEFINED
+
+
+@dataclass(frozen=True)
+class _Segments:
+    """One class's part of every segment. Segment `i` holds the scores strictly between edges `i` and `i + 1`."""
+
+    scores: Array
+    starts: Array
+    stops: Array
+
+    def inside(self, segment: int) -> Array:
+        return self.scores[self.starts[segment] : self.stops[segment]]
+
+
+@dataclass(frozen=True)
+class _Prospects:
+    """For each segment, the best that any cut inside it could do."""
+
+    shortfall: Array
+    merit: Array
+    fp: Array
+
+    def best_first(self, segments: Array) -> Array:
+        last_key_first = (self.fp[segments], -self.merit[segments], self.shortfall[segments])
+        return segments[np.lexsort(last_key_first)]
+
+    def rivals(self, segments: Array, best: _Candidate, slack: float) -> Array:
+        """Those of the segments that could hold a cut to replace `best`."""
+        shortfall = self.shortfall[segments]
+        merit = self.merit[segments]
+        could_beat = merit > best.merit + slack
+        could_win_a_tie = (merit >= best.merit - slack) & (self.fp[segments] <= best.fp)
+        nearer = shortfall < best.shortfall
+        as_near = shortfall == best.shortfall
+        rivals: Array = segments[nearer | (as_near & (could_beat | could_win_a_tie))]
+        return rivals
+
+
+@dataclass(frozen=True)
 class _Search:
-    def __init__(self, ranking: Ranking, deployment: Deployment, goal: Goal) -> None:
-        self.ranking, self.deployment, self.goal = ranking, deployment, goal
-        self.tolerance = rounding_tolerance(ranking, deployment)
+    ranking: Ranking
+    deployment: Deployment
+    goal: Goal
+    tolerance: float
 
-    def over(self, cuts: Array) -> Found:
-        cut, shortfall, value, _ = self._best(cuts)
-        return Found(cut, shortfall == 0 and value > _WORST)
-
-    def over_every_score(self) -> Found:
-        ranking = self.ranking
-        strided = [side.scores[:: len(side.scores) // _SEGMENTS + 1] for side in ranking.classes]
-        edges = np.unique(np.concatenate([*strided, np.array([np.inf], ranking.dtype)]))
-        # Segment i holds the scores strictly between edges i and i + 1.
-        starts = [side.index(edges[:-1], "right") for side in ranking.classes]
-        ends = [side.index(edges[1:]) for side in ranking.classes]
-        corners = [
-            self.deployment.counts_from(ranking, positive, negative)
-            for positive in (starts[0], ends[0])
-            for negative in (starts[1], ends[1])
-        ]
-        least_short = sum(
-            (self._least_shortfall(each, corners) for each in self.goal.conditions), np.zeros(len(edges) - 1)
-        )
-        values = np.array([self.goal.sign * self.goal.metric.values(corner) for corner in corners])
-        most_value = np.where(np.isnan(values), np.inf, values).max(axis=0)
-        least_fp = corners[-1].fp
-
-        waiting = np.flatnonzero((ends[0] > starts[0]) | (ends[1] > starts[1]))
-        waiting = waiting[np.lexsort((least_fp[waiting], -most_value[waiting], least_short[waiting]))]
-        cuts = edges
-        while True:
-            cut, shortfall, value, fp = self._best(cuts)
-            slack = self.tolerance * abs(value) if value > _WORST else 0
-            could_win = (most_value[waiting] > value + slack) | (
-                (most_value[waiting] >= value - slack) & (least_fp[waiting] <= fp)
-            )
-            waiting = waiting[(least_short[waiting] < shortfall) | ((least_short[waiting] == shortfall) & could_win)]
-            if not len(waiting):
-                return self.over(np.array([cut], ranking.dtype))
-            opened, waiting = waiting[:_SEGMENTS_AT_ONCE], waiting[_SEGMENTS_AT_ONCE:]
-            inside = [
-                side.scores[start[segment] : end[segment]]
-                for side, start, end in zip(ranking.classes, starts, ends, strict=True)
-                for segment in opened
-            ]
-            cuts = np.unique(np.concatenate([*inside, np.array([cut], ranking.dtype)]))
-
-    def _least_shortfall(self, condition: Condition, corners: list[Counts]) -> Array:
-        values = np.array([condition.metric.values(corner) for corner in corners])
-        limit = condition.limit
-        low, high = values.min(axis=0), values.max(axis=0)
-        nearest = {">": high, "<": low}.get(limit.operator[0], np.clip(limit.bound, low, high))
-        return np.where(np.isnan(nearest), 0, limit.shortfall(nearest, self.tolerance))
-
-    def _best(self, cuts: Array) -> tuple[float, float, float, float]:
-        """The winning cut, with its shortfall, value and false positives."""
+    def best_of(self, cuts: Array) -> _Candidate:
         counts = self.deployment.counts(self.ranking, cuts)
         shortfall = np.zeros(len(cuts))
         for condition in self.goal.conditions:
             shortfall += condition.limit.shortfall(condition.metric.values(counts), self.tolerance)
-        values = np.nan_to_num(self.goal.sign * self.goal.metric.values(counts), nan=_WORST)
-        tied = np.flatnonzero(shortfall == shortfall.min())
-        top = values[tied].max()
-        tied = tied[values[tied] >= top - (self.tolerance * abs(top) if top > _WORST else 0)]
+        merit = np.nan_to_num(self._merit(counts), nan=_UNDEFINED)
+        nearest = np.flatnonzero(shortfall == shortfall.min())
+        top = merit[nearest].max()
+        tied = nearest[merit[nearest] >= top - self._slack(top)]
         # Of the points that no other beats on both TP and FP, this one flags fewest.
-        best = tied[np.lexsort((-counts.tp[tied], counts.fp[tied]))[0]]
-        return float(cuts[best]), float(shortfall[best]), float(values[best]), float(counts.fp[best])
+        fewest_fp_then_most_tp = np.lexsort((-counts.tp[tied], counts.fp[tied]))
+        best = tied[fewest_fp_then_most_tp[0]]
+        return _Candidate(
+            cut=float(cuts[best]),
+            shortfall=float(shortfall[best]),
+            merit=float(merit[best]),
+            fp=float(counts.fp[best]),
+        )
+
+    def best_of_all(self) -> _Candidate:
+        edges = self._edges()
+        positive, negative = (
+            _Segments(side.scores, starts=side.index(edges[:-1], "right"), stops=side.index(edges[1:]))
+            for side in self.ranking.classes
+        )
+        prospects = self._prospects(positive, negative)
+        holds_scores = (positive.stops > positive.starts) | (negative.stops > negative.starts)
+        waiting = prospects.best_first(np.flatnonzero(holds_scores))
+        best = self.best_of(edges)
+        while len(waiting := prospects.rivals(waiting, best, self._slack(best.merit))):
+            opened = waiting[:_SEGMENTS_AT_ONCE]
+            waiting = waiting[_SEGMENTS_AT_ONCE:]
+            inside = [side.inside(segment) for side in (positive, negative) for segment in opened]
+            best = self.best_of(self._distinct(inside, best.cut))
+        return best
+
+    def _edges(self) -> Array:
+        """Evenly ranked scores of each class, from the lowest, and the cut that flags nothing."""
+        evenly = []
+        for side in self.ranking.classes:
+            stride = len(side.scores) // _SEGMENTS + 1
+            evenly.append(side.scores[::stride])
+        return self._distinct(evenly, np.inf)
+
+    def _distinct(self, scores: list[Array], cut: float) -> Array:
+        one_more = np.array([cut], self.ranking.dtype)
+        return np.unique(np.concatenate([*scores, one_more]))
+
+    def _prospects(self, positive: _Segments, negative: _Segments) -> _Prospects:
+        corners = [
+            self.deployment.counts_from(self.ranking, ByClass(*first_flagged))
+            for first_flagged in product((positive.starts, positive.stops), (negative.starts, negative.stops))
+        ]
+        shortfall = np.zeros(len(positive.starts))
+        for condition in self.goal.conditions:
+            shortfall += self._least_shortfall(condition, corners)
+        merits = np.array([self._merit(corner) for corner in corners])
+        # An undefined corner rules nothing out.
+        merit = np.where(np.isnan(merits), np.inf, merits).max(axis=0)
+        flags_least = corners[-1]
+        return _Prospects(shortfall, merit, flags_least.fp)
+
+    def _least_shortfall(self, condition: Condition, corners: list[Counts]) -> Array:
+        values = np.array([condition.metric.values(corner) for corner in corners])
+        limit = condition.limit
+        if limit.is_floor:
+            nearest = values.max(axis=0)
+        elif limit.is_ceiling:
+            nearest = values.min(axis=0)
+        else:
+            nearest = np.clip(limit.bound, values.min(axis=0), values.max(axis=0))
+        return np.where(np.isnan(nearest), 0, limit.shortfall(nearest, self.tolerance))
+
+    def _merit(self, counts: Counts) -> Array:
+        merit: Array = self.goal.sign * self.goal.metric.values(counts)
+        return merit
+
+    def _slack(self, merit: float) -> float:
+        """How near to this merit another must be to tie with it."""
+        return self.tolerance * abs(merit) if merit > _UNDEFINED else 0

@@ -2,23 +2,47 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
+
+from cutline.ranking.sorting import Numbers
+
+Cells = tuple[str, ...]
 
 CELLS = ("tp", "fp", "fn", "tn")
+POSITIVES = ("tp", "fn")
+NEGATIVES = ("fp", "tn")
+FLAGGED = ("tp", "fp")
 
 
 @dataclass(frozen=True, repr=False)
 class Counts:
     """An operating point, or many: each field is a number or an array."""
 
-    tp: Any
-    fp: Any
-    fn: Any
-    tn: Any
-    fp_cost: Any = math.nan
-    fn_cost: Any = math.nan
-    probability: Any = math.nan
+    tp: Numbers
+    fp: Numbers
+    fn: Numbers
+    tn: Numbers
+    fp_cost: Numbers = math.nan
+    """What all the false positives cost together, where costs are set."""
+    fn_cost: Numbers = math.nan
+    probability: Numbers = math.nan
     """The threshold, where scores are probabilities."""
 
-    def sum(self, cells: tuple[str, ...] = CELLS) -> Any:
+    @property
+    def positives(self) -> Numbers:
+        return self.tp + self.fn
+
+    @property
+    def negatives(self) -> Numbers:
+        return self.fp + self.tn
+
+    @property
+    def flagged(self) -> Numbers:
+        return self.tp + self.fp
+
+    @property
+    def unflagged(self) -> Numbers:
+        return self.fn + self.tn
+
+    def sum(self, cells: Cells = CELLS) -> Numbers:
+        """The total of the named cells, or of all four."""
         return sum(getattr(self, cell) for cell in cells)

@@ -2,54 +2,85 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from cutline.base.errors import CutlineError
 from cutline.metrics.counts import Counts
-from cutline.ranking.ranking import ClassScores, Ranking
+from cutline.ranking.ranking import UNSCALED, ByClass, Ranking
+from cutline.ranking.sorting import Array, Numbers
 
 
 @dataclass(frozen=True)
 class Deployment:
+    """What the user knows about where the model will run, and the rows do not say."""
+
     cost_fp: float | None = None
     cost_fn: float | None = None
     """The cost of each mistake, or 1 where the ranking carries each row's own."""
     prevalence: float | None = None
-    scales: tuple[float, float] = (1.0, 1.0)
+    scales: ByClass[float] = UNSCALED
     """What one positive and one negative count for at that prevalence."""
 
     @classmethod
     def of(cls, ranking: Ranking, costs: tuple[float | None, float | None], prevalence: float | None) -> "Deployment":
+        """With the costs of a false positive and a false negative, and scales that keep the ranking's total."""
+        cost_fp, cost_fn = costs
         if prevalence is None:
-            return cls(*costs)
-        if not (ranking.positive.mass and ranking.negative.mass):
+            return cls(cost_fp, cost_fn)
+        if not ranking.has_both_classes:
             raise CutlineError("--prevalence needs rows of both classes, and there is only one.")
-        total = ranking.mass
-        scales = prevalence * total / ranking.positive.mass, (1 - prevalence) * total / ranking.negative.mass
-        return cls(*costs, prevalence, scales)
+        scales = ByClass(
+            positive=prevalence * ranking.mass / ranking.positive.mass,
+            negative=(1 - prevalence) * ranking.mass / ranking.negative.mass,
+        )
+        return cls(cost_fp, cost_fn, prevalence, scales)
 
     @property
     def odds_shift(self) -> float:
-        return self.scales[1] / self.scales[0]
+        """How many times a negative counts, against once for a positive."""
+        return self.scales.negative / self.scales.positive
 
-    def counts(self, ranking: Ranking, cuts: Any) -> Counts:
-        return self.counts_from(ranking, ranking.positive.index(cuts), ranking.negative.index(cuts), cuts)
+    def counts(self, ranking: Ranking, cuts: float | Array) -> Counts:
+        """The counts at one cut, or at each of many."""
+        first_flagged = ByClass(ranking.positive.index(cuts), ranking.negative.index(cuts))
+        return self.counts_from(ranking, first_flagged, _as_probability(ranking, cuts))
 
-    def counts_from(self, ranking: Ranking, first_positive: Any, first_negative: Any, cuts: Any = math.nan) -> Counts:
-        """The counts when each class is flagged from these places in its sorted scores."""
+    def counts_from(self, ranking: Ranking, first_flagged: ByClass[Numbers], probability: Numbers = math.nan) -> Counts:
+        """The counts when each class is flagged from these indexes in its sorted scores."""
         positive, negative = ranking.classes
-        tp, fp = positive.mass_from(first_positive), negative.mass_from(first_negative)
-        up, down = self.scales
+        scales = self.scales
+        tp = positive.mass_from(first_flagged.positive)
+        fp = negative.mass_from(first_flagged.negative)
         fp_cost = fn_cost = math.nan
         if self.cost_fp is not None and self.cost_fn is not None:
-            fp_cost = self.cost_fp * down * _cost_from(negative, first_negative)
-            fn_cost = self.cost_fn * up * (_cost_from(positive, 0) - _cost_from(positive, first_positive))
-        probability = np.where((cuts >= 0) & (cuts < 1), cuts, np.nan)[()] if ranking.probabilities else math.nan
-        fn, tn = positive.mass - tp, negative.mass - fp
-        return Counts(up * tp, down * fp, up * fn, down * tn, fp_cost, fn_cost, probability)
+            false_alarms = negative.cost_from(first_flagged.negative)
+            misses = positive.cost_from(0) - positive.cost_from(first_flagged.positive)
+            fp_cost = self.cost_fp * scales.negative * false_alarms
+            fn_cost = self.cost_fn * scales.positive * misses
+        return Counts(
+            tp=scales.positive * tp,
+            fp=scales.negative * fp,
+            fn=scales.positive * (positive.mass - tp),
+            tn=scales.negative * (negative.mass - fp),
+            fp_cost=fp_cost,
+            fn_cost=fn_cost,
+            probability=probability,
+        )
+
+    def rows_behind(self, counts: Counts) -> Counts:
+        """One point's cells as whole numbers of rows, before any rescaling. Intervals and tests need those."""
+        return Counts(
+            tp=round(counts.tp / self.scales.positive),
+            fp=round(counts.fp / self.scales.negative),
+            fn=round(counts.fn / self.scales.positive),
+            tn=round(counts.tn / self.scales.negative),
+        )
 
 
-def _cost_from(side: ClassScores, index: Any) -> Any:
-    return side.mass_from(index) if side.tail_cost is None else side.tail_cost[index]
+def _as_probability(ranking: Ranking, cuts: float | Array) -> Numbers:
+    """The cuts that are probabilities with finite odds, and NaN for the rest."""
+    if not ranking.probabilities:
+        return math.nan
+    probabilities = np.where((cuts >= 0) & (cuts < 1), cuts, np.nan)
+    return probabilities[()]  # For one cut, a number and not an array of no dimensions.

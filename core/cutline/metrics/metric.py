@@ -1,39 +1,79 @@
-"""What a metric is."""
+"""What a metric is. The metrics themselves are in `table`."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
 from cutline.base.text import amount, fixed
-from cutline.metrics.counts import CELLS, Counts
+from cutline.metrics.counts import CELLS, Cells, Counts
+from cutline.ranking.sorting import Numbers
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Metric:
-    """Goals rely on each formula being monotone in TP and in FP when the other is held still."""
+    """A number that the confusion matrix gives, with the words that explain it."""
 
     name: str
+    """As it is typed in goals and keyed in reports."""
     label: str
-    compute: Callable[[Counts], Any]
-    formula: str
-    meaning: str
-    """A plain sentence about {positive} and {negative}."""
-    undefined: str = "there are no rows"
-    above: tuple[str, ...] = CELLS
-    below: tuple[str, ...] = CELLS
     aliases: tuple[str, ...] = ()
     kind: Literal["share", "index", "ratio", "amount"] = "index"
     """A share is `above` out of `below`, and so has a binomial interval. Shares and indexes are at most 1."""
+    compute: Callable[[Counts], Numbers]
+    """Must take arrays too. Goals rely on it being monotone in TP and in FP when the other is held still."""
+    formula: str
+    """For people. `Point.working` puts values in place of the cells, "all" and the names of other metrics."""
+    meaning: str
+    """A plain sentence about {positive} and {negative}."""
+    undefined: str = "there are no rows"
+    """When it has no value."""
+    above: Cells = CELLS
+    """The cells in the numerator."""
+    below: Cells = CELLS
+    """The cells in the denominator."""
     needs_costs: bool = False
     needs_probabilities: bool = False
+    """It reads the threshold as a probability, so its values at two thresholds do not compare."""
+    as_share: str | None = None
+    """The metric that is meant when this amount is bounded by a percentage."""
 
-    def values(self, counts: Counts) -> Any:
-        """NaN where undefined."""
+    def values(self, counts: Counts) -> Numbers:
+        """The metric at each of the counts, and NaN where it is undefined."""
         with np.errstate(all="ignore"):
             values = self.compute(counts)
             return values + 0 * values  # Infinity times zero is NaN.
 
     def show(self, value: float | None) -> str:
+        """A value of this metric, rounded for people."""
         return amount(value) if self.kind == "amount" else fixed(value)
+
+    def is_share_of(self, cells: Cells) -> bool:
+        """Whether it is a share, out of exactly these cells."""
+        return self.kind == "share" and set(self.below) == set(cells)
+
+
+def share(
+    *, name: str, label: str, above: Cells, below: Cells, meaning: str, undefined: str, aliases: tuple[str, ...] = ()
+) -> Metric:
+    """The metric that is the cells `above` out of the cells `below`."""
+    return Metric(
+        name=name,
+        label=label,
+        aliases=aliases,
+        kind="share",
+        compute=lambda counts: np.divide(counts.sum(above), counts.sum(below)),
+        formula=f"{_written(above)} / {_written(below)}",
+        meaning=meaning,
+        undefined=undefined,
+        above=above,
+        below=below,
+    )
+
+
+def _written(cells: Cells) -> str:
+    if len(cells) == len(CELLS):
+        return "all"
+    text = " + ".join(cells).upper()
+    return f"({text})" if len(cells) > 1 else text

@@ -14,7 +14,10 @@ from cutline.metrics.table import METRICS
 
 @dataclass(frozen=True, repr=False)
 class Point:
-    """One threshold, with every cell and metric as an attribute. An undefined metric is None."""
+    """One threshold, with every cell and metric as an attribute: `point.tp`, `point.recall`.
+
+    A name that is no identifier goes in brackets, as in `point["f0.5"]`. An undefined metric is None.
+    """
 
     threshold: float
     counts: Counts
@@ -22,30 +25,34 @@ class Point:
     """The cells count rows, and are not sums of weights or rescaled."""
 
     def value(self, metric: Metric) -> float | None:
+        """The metric at this point: an `int` if it counts rows, and None if it is undefined."""
         value = metric.values(self.counts)
         if math.isnan(value):
             return None
-        return int(value) if self.whole and metric.kind == "amount" and not metric.needs_costs else float(value)
+        counts_rows = self.whole and metric.kind == "amount" and not metric.needs_costs
+        return int(value) if counts_rows else float(value)
 
     def working(self, metric: Metric) -> str:
-        """The formula with the point's counts in it."""
+        """The metric's formula, with this point's values in it."""
+        counts = self.counts
         if metric.kind == "share":
-            return f"{amount(self.counts.sum(metric.above))} / {amount(self.counts.sum(metric.below))}"
+            return f"{amount(counts.sum(metric.above))} / {amount(counts.sum(metric.below))}"
         if metric.needs_costs:
-            return f"{amount(self.counts.fp_cost)} + {amount(self.counts.fn_cost)}"
-        names = {cell.upper(): cell for cell in CELLS} | {"recall": "recall", "specificity": "specificity"}
+            return f"{amount(counts.fp_cost)} + {amount(counts.fn_cost)}"
+        return re.sub(r"\w+", self._value_of_word, metric.formula)
 
-        def value(word: re.Match[str]) -> str:
-            if word[0] == "all":
-                return amount(self.counts.sum())
-            named = find_metric(names.get(word[0], word[0]))
-            return named.show(self.value(named))
-
-        return re.sub(r"\b(TP|FP|FN|TN|all|recall|specificity|precision)\b", value, metric.formula)
+    def _value_of_word(self, match: re.Match[str]) -> str:
+        word = match.group()
+        if word == "all":
+            return amount(self.counts.sum())
+        if metric := METRIC_NAMES.get(word.lower()):
+            return metric.show(self.value(metric))
+        return word
 
     def __getitem__(self, name: str) -> float | None:
         return self.value(find_metric(name))
 
+    # Any, so that a user's `point.recall > 0.9` needs no check for None to satisfy a type checker.
     def __getattr__(self, name: str) -> Any:
         if name not in METRIC_NAMES:
             raise AttributeError(name)
@@ -55,4 +62,5 @@ class Point:
         return ["threshold", *CELLS, *filter(str.isidentifier, METRICS)]
 
     def __repr__(self) -> str:
-        return f"Point(threshold={self.threshold!r}, {', '.join(f'{cell}={self[cell]}' for cell in CELLS)})"
+        cells = ", ".join(f"{cell}={self[cell]}" for cell in CELLS)
+        return f"Point(threshold={self.threshold!r}, {cells})"

@@ -1,85 +1,33 @@
-"""ROC and precision-recall curves: their exact areas, and enough of their points to draw."""
+"""ROC and precision-recall curves: their exact areas, and enough of their points to draw.
 
-import math
-from collections.abc import Callable
-from dataclasses import dataclass
-from itertools import pairwise
+`odds_shift` is how many times each negative counts, against once for a positive, at another prevalence.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from cutline.base.threads import in_parallel
 from cutline.ranking.ranking import ClassScores, Ranking
-from cutline.ranking.sorting import Array
+from cutline.ranking.sorting import Array, Numbers
+from cutline.ranking.steps import Steps, steps_between, sum_over_steps
 
 PARTIAL_FPR = 0.1
-_CHUNK = 1 << 15  # Small enough that a chunk's arrays stay in cache.
+
+# How many of each class's scores a trace passes through.
+_TRACED_EVENLY = 600
+_TRACED_TOWARDS_THE_TOP = 300
+_TRACED_AT_THE_TOP = 150
 
 
-@dataclass(frozen=True)
-class Steps:
-    """The counts at each distinct positive score, and just above it. Both areas change only there."""
+class Areas(NamedTuple):
+    """The two areas that are always shown. Each is None where a class that it needs is missing."""
 
-    tp: Array
-    fp: Array
-    tp_above: Array
-    fp_above: Array
-
-    @property
-    def gain(self) -> Array:
-        gain: Array = self.tp - self.tp_above
-        return gain
+    roc_auc: float | None
+    average_precision: float | None
 
 
-def locate(side: ClassScores, values: Array) -> tuple[Array, Array]:
-    """Where ascending `values` start and end among a class's scores."""
-    start, stop = int(side.index(values[0])), int(side.index(values[-1], "right"))
-    window = side.scores[start:stop]
-    if not len(window):
-        return (np.full(len(values), start),) * 2
-    if len(window) < 3 * len(values):
-        # A stable sort of two sorted runs is one merge, which beats a search for each value.
-        left = np.flatnonzero(np.concatenate((values, window)).argsort(kind="stable") < len(values))
-        left -= np.arange(len(values))
-    else:
-        left = window.searchsorted(values)
-    tied = np.flatnonzero(window.take(left, mode="clip") == values)
-    left += start
-    if not len(tied):
-        return left, left
-    right = left.copy()
-    right[tied] = start + window.searchsorted(values[tied], "right")
-    return left, right
-
-
-def _steps(ranking: Ranking, start: int, stop: int) -> Steps:
-    positive, negative = ranking.classes
-    values = positive.scores[start:stop]
-    changes = values[1:] != values[:-1]
-    if changes.all():
-        edges = np.arange(start, stop + 1)
-    else:
-        firsts = np.concatenate(([0], np.flatnonzero(changes) + 1))
-        values, edges = values[firsts], np.append(firsts + start, stop)
-    tp = positive.mass_from(edges)
-    left, right = locate(negative, values)
-    fp = negative.mass_from(left)
-    return Steps(tp[:-1], fp, tp[1:], fp if right is left else negative.mass_from(right))
-
-
-def sum_over_steps(ranking: Ranking, *terms: Callable[[Steps], Array]) -> list[float]:
-    scores = ranking.positive.scores
-    edges = np.unique(np.append(ranking.positive.index(scores[::_CHUNK]), len(scores))).tolist()
-
-    def sums(bounds: tuple[int, int]) -> list[float]:
-        steps = _steps(ranking, *bounds)
-        with np.errstate(invalid="ignore", divide="ignore"):
-            return [float(term(steps).sum()) for term in terms]
-
-    return [math.fsum(column) for column in zip(*in_parallel(sums, pairwise(edges)), strict=True)]
-
-
-def precision_at(tp: Array, fp: Array, odds_shift: float) -> Array:
-    """Precision with each negative counted `odds_shift` times, and 1 before anything is flagged."""
+def precision_at(tp: Array, fp: Array, odds_shift: float = 1) -> Array:
+    """Precision along a curve, where it is 1 before anything is flagged."""
     flagged = tp + (fp if odds_shift == 1 else odds_shift * fp)
     precision: Array = tp / flagged
     if not flagged.all():
@@ -87,79 +35,111 @@ def precision_at(tp: Array, fp: Array, odds_shift: float) -> Array:
     return precision
 
 
-def headline_areas(ranking: Ranking, odds_shift: float = 1) -> tuple[float | None, float | None]:
-    """ROC AUC and average precision."""
-    positives, negatives = ranking.positive.mass, ranking.negative.mass
+def headline_areas(ranking: Ranking, odds_shift: float = 1) -> Areas:
+    """ROC AUC and average precision, in one pass over the scores."""
+    positives = ranking.positive.mass
+    negatives = ranking.negative.mass
     if not positives:
-        return None, None
-    outranked, precision = sum_over_steps(
-        ranking, lambda s: s.gain * (s.fp + s.fp_above), lambda s: s.gain * precision_at(s.tp, s.fp, odds_shift)
-    )
+        return Areas(None, None)
+
+    # Each pair counts twice, so that a tie, which is half a mistake, stays a whole number.
+    def misranked_pairs(steps: Steps) -> Numbers:
+        return steps.gain * (steps.fp + steps.fp_above)
+
+    def rectangles(steps: Steps) -> Numbers:
+        return steps.gain * precision_at(steps.tp, steps.fp, odds_shift)
+
+    misranked, area = sum_over_steps(ranking, misranked_pairs, rectangles)
+    average_precision = _within_0_and_1(area / positives)
+    if not negatives:
+        return Areas(None, average_precision)
     pairs = 2 * positives * negatives
-    return _unit((pairs - outranked) / pairs) if negatives else None, _unit(precision / positives)
+    return Areas(_within_0_and_1((pairs - misranked) / pairs), average_precision)
 
 
 def trapezoid_pr_area(ranking: Ranking, odds_shift: float = 1) -> float | None:
+    """The area under straight lines between the points of the precision-recall curve."""
     if not ranking.positive.mass:
         return None
-    (area,) = sum_over_steps(
-        ranking,
-        lambda s: s.gain * (precision_at(s.tp, s.fp, odds_shift) + precision_at(s.tp_above, s.fp_above, odds_shift)),
-    )
-    return _unit(area / 2 / ranking.positive.mass)
+
+    def doubled_trapezoids(steps: Steps) -> Numbers:
+        return steps.gain * (
+            precision_at(steps.tp, steps.fp, odds_shift) + precision_at(steps.tp_above, steps.fp_above, odds_shift)
+        )
+
+    (doubled,) = sum_over_steps(ranking, doubled_trapezoids)
+    return _within_0_and_1(doubled / 2 / ranking.positive.mass)
 
 
 def partial_auc(ranking: Ranking) -> float | None:
     """The ROC area up to `PARTIAL_FPR`, standardised as McClish did, so that 0.5 is chance and 1 is perfect."""
-    positives, negatives = ranking.positive.mass, ranking.negative.mass
-    if not (positives and negatives):
+    if not ranking.has_both_classes:
         return None
-    limit = PARTIAL_FPR * negatives
+    fp_limit = PARTIAL_FPR * ranking.negative.mass
 
-    def area(s: Steps) -> Array:
+    def strips(steps: Steps) -> Numbers:
         # Across tied negatives a step is a ramp, which the limit may cut short.
-        width = s.fp - s.fp_above
-        ramp = np.clip(limit - s.fp_above, 0, width)
-        result: Array = s.gain * (np.maximum(limit - s.fp, 0) + np.where(width > 0, ramp * ramp / (2 * width), 0))
-        return result
+        tied = steps.fp - steps.fp_above
+        ramp = np.clip(fp_limit - steps.fp_above, 0, tied)
+        width = np.maximum(fp_limit - steps.fp, 0)
+        width += np.where(tied > 0, ramp * ramp / (2 * tied), 0)
+        return steps.gain * width
 
-    chance = PARTIAL_FPR**2 / 2
-    return (1 + (sum_over_steps(ranking, area)[0] / positives / negatives - chance) / (PARTIAL_FPR - chance)) / 2
+    (pairs,) = sum_over_steps(ranking, strips)
+    area = pairs / ranking.positive.mass / ranking.negative.mass
+    by_chance = PARTIAL_FPR**2 / 2
+    return (1 + (area - by_chance) / (PARTIAL_FPR - by_chance)) / 2
 
 
 def area_bounds(ranking: Ranking, odds_shift: float = 1) -> dict[str, tuple[float, float]]:
-    """What the areas could be for any order of the rows inside an engine's bands."""
-    positives, negatives = ranking.positive.mass, ranking.negative.mass
-    if ranking.bands is None or not (positives and negatives):
+    """The least and most that the areas could be, for any order of the rows inside an engine's bands."""
+    bands = ranking.bands
+    if bands is None or not ranking.has_both_classes:
         return {}
-    s = _steps(ranking, 0, len(ranking.positive.scores))
-    bands = ranking.bands.lows.searchsorted(np.unique(ranking.positive.scores))
-    wide = ranking.bands.highs[bands] > ranking.bands.lows[bands]
-    best_fp, worst_fp = np.where(wide, s.fp_above, s.fp), s.fp
-    auc = 1 - float(s.gain @ (s.fp + s.fp_above)) / (2 * positives * negatives)
-    doubt = float(s.gain @ (worst_fp - best_fp)) / (2 * positives * negatives)
+    positives = ranking.positive.mass
+    steps = steps_between(ranking, 0, len(ranking.positive.scores))
+    band_of_step = bands.lows.searchsorted(np.unique(ranking.positive.scores))
+    # A band of one score is a true tie, and so leaves no doubt.
+    wide = bands.highs[band_of_step] > bands.lows[band_of_step]
+    fewest_fp = np.where(wide, steps.fp_above, steps.fp)
+    fewest_tp = np.where(wide, steps.tp_above, steps.tp)
+
+    def summed(values: Array) -> float:
+        return float(steps.gain @ values)
+
+    pairs = 2 * positives * ranking.negative.mass
+    auc = 1 - summed(steps.fp + steps.fp_above) / pairs
+    doubt = summed(steps.fp - fewest_fp) / pairs
     with np.errstate(invalid="ignore"):
-        lowest = precision_at(np.where(wide, s.tp_above, s.tp), worst_fp, odds_shift)
-        highest = precision_at(s.tp, best_fp, odds_shift)
+        worst = precision_at(fewest_tp, steps.fp, odds_shift)
+        best = precision_at(steps.tp, fewest_fp, odds_shift)
     return {
         "roc_auc": (auc - doubt, auc + doubt),
-        "average_precision": (float(s.gain @ lowest) / positives, float(s.gain @ highest) / positives),
+        "average_precision": (summed(worst) / positives, summed(best) / positives),
     }
 
 
-def trace_cuts(ranking: Ranking, detail: int = 600) -> Array:
+def trace_cuts(ranking: Ranking) -> Array:
     """Descending cuts that keep a curve's shape: even along each class, and dense at the top, where PR dips."""
-    chosen = []
-    for side in ranking.classes:
-        if size := len(side.scores):
-            from_top = np.geomspace(1, size, min(size, detail // 2)).astype(np.int64)
-            chosen += [side.scores[size - from_top], side.scores[-detail // 4 :], side.scores[:1]]
-            chosen.append(side.quantiles(np.linspace(0, 1, detail)))
-    cuts = np.unique(np.concatenate([*chosen, np.array([np.inf], ranking.dtype)]))
+    chosen = [_traced_scores(side) for side in ranking.classes if len(side.scores)]
+    infinity = np.array([np.inf], ranking.dtype)
+    cuts = np.unique(np.concatenate([*chosen, infinity]))
     with np.errstate(over="ignore"):
         # The cut just above a score is the corner before its step.
-        return np.unique(np.concatenate((cuts, np.nextafter(cuts, ranking.dtype.type(np.inf)))))[::-1]
+        corners = np.nextafter(cuts, infinity)
+    return np.unique(np.concatenate((cuts, corners)))[::-1]
 
 
-def _unit(value: float) -> float:
-    return min(1.0, max(0.0, value))
+def _traced_scores(side: ClassScores) -> Array:
+    size = len(side.scores)
+    ranks = np.geomspace(1, size, min(size, _TRACED_TOWARDS_THE_TOP)).astype(np.int64)
+    towards_the_top = side.scores[size - ranks]
+    top = side.scores[-_TRACED_AT_THE_TOP:]
+    bottom = side.scores[:1]
+    evenly = side.quantiles(np.linspace(0, 1, _TRACED_EVENLY))
+    return np.concatenate((towards_the_top, top, bottom, evenly))
+
+
+def _within_0_and_1(area: float) -> float:
+    """Sums of weights can round to just outside."""
+    return min(1.0, max(0.0, area))

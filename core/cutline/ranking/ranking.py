@@ -2,22 +2,39 @@
 
 Scores are stored so that higher always means more positive: negated, which is exact, when lower is positive.
 A *cut* is a threshold in that orientation and in the scores' own type.
+A *mass* is a number of rows or, where rows have weights, the sum of their weights.
 """
 
 import math
 from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Generic, Literal, NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from cutline.base.threads import in_parallel
-from cutline.ranking.sorting import Array, sort_in_place, sorted_with_order
+from cutline.ranking.sorting import Array, Numbers, sort_in_place, sorted_with_order
+
+Value = TypeVar("Value")
+Side = Literal["left", "right"]
+
+
+class ByClass(NamedTuple, Generic[Value]):
+    """One value for the actual positives, and one for the actual negatives."""
+
+    positive: Value
+    negative: Value
+
+
+UNSCALED = ByClass(1.0, 1.0)
 
 
 @dataclass(frozen=True, eq=False)
 class ClassScores:
+    """The scores of one class. Its methods take one value or an array, and answer in kind."""
+
     scores: Array
     """Ascending."""
     rows: int
@@ -30,34 +47,42 @@ class ClassScores:
     def mass(self) -> float:
         return float(self.mass_from(0))
 
-    def index(self, cuts: Any, side: Literal["left", "right"] = "left") -> Any:
+    def index(self, cuts: ArrayLike, side: Side = "left") -> Numbers:
+        """The index of the first score at or above each cut or, with "right", strictly above it."""
         # A needle of a wider type would make NumPy convert the whole haystack.
         return self.scores.searchsorted(np.asarray(cuts, self.scores.dtype), side)
 
-    def mass_from(self, index: Any) -> Any:
-        return np.subtract(len(self.scores), index, dtype=np.float64) if self.tail is None else self.tail[index]
+    def mass_from(self, index: int | Array) -> Numbers:
+        """The mass of `scores[index:]`."""
+        if self.tail is None:
+            return np.subtract(len(self.scores), index, dtype=np.float64)
+        return self.tail[index]
 
-    def mass_at_least(self, cuts: Any) -> Any:
+    def cost_from(self, index: int | Array) -> Numbers:
+        """What it costs to get all of `scores[index:]` wrong, at 1 a row unless rows have costs of their own."""
+        if self.tail_cost is None:
+            return self.mass_from(index)
+        return self.tail_cost[index]
+
+    def mass_at_least(self, cuts: ArrayLike) -> Numbers:
+        """The mass that each cut flags."""
         return self.mass_from(self.index(cuts))
 
-    def first_within(self, mass: Any) -> Any:
+    def first_within(self, mass: float | Array) -> Numbers:
         """The first index from which no more than `mass` remains."""
         size = len(self.scores)
         if self.tail is None:
             return size - np.minimum(np.floor(mass), size).astype(np.int64)
-        return size + 1 - self._rising_tail.searchsorted(mass, "right")
+        rising = self.tail[::-1]
+        return size + 1 - rising.searchsorted(mass, "right")
 
     def quantiles(self, shares: Array) -> Array:
         """The scores above which these shares of the class lie."""
         if not len(self.scores):
             return self.scores
-        found: Array = self.scores[np.minimum(self.first_within(shares * self.mass), len(self.scores) - 1)]
+        indexes = self.first_within(shares * self.mass)
+        found: Array = self.scores[np.minimum(indexes, len(self.scores) - 1)]
         return found
-
-    @cached_property
-    def _rising_tail(self) -> Array:
-        assert self.tail is not None
-        return self.tail[::-1]
 
 
 class UnsortedClass(NamedTuple):
@@ -67,32 +92,53 @@ class UnsortedClass(NamedTuple):
     weights: Array | None = None
     costs: Array | None = None
 
+    @property
+    def only_scores(self) -> bool:
+        """Nothing has to follow the scores as they are sorted, so a plain sort will do."""
+        return self.weights is None and self.costs is None
+
 
 def rank_classes(*classes: UnsortedClass) -> list[ClassScores]:
-    """Sort each class's (scores, weights, costs). The scores are sorted where they lie."""
-    sort_in_place(*(scores for scores, weights, costs in classes if weights is None and costs is None))
-    carried = [columns for columns in classes if columns[1] is not None or columns[2] is not None]
-    ranked = in_parallel(lambda columns: _rank_with_sums(*columns), carried)
-    return [
-        ClassScores(scores, len(scores)) if weights is None and costs is None else next(ranked)
-        for scores, weights, costs in classes
-    ]
+    """Sort each class. The scores are sorted where they lie, so the caller gives them up."""
+    sort_in_place(*(each.scores for each in classes if each.only_scores))
+    with_sums = in_parallel(_rank_with_sums, [each for each in classes if not each.only_scores])
+    ranked = []
+    for each in classes:
+        if each.only_scores:
+            ranked.append(ClassScores(each.scores, rows=len(each.scores)))
+        else:
+            ranked.append(next(with_sums))
+    return ranked
 
 
-def _rank_with_sums(scores: Array, weights: Array | None, costs: Array | None) -> ClassScores:
-    rows = len(scores)
-    if weights is not None:
-        costs = None if costs is None else costs * weights
-        if not weights.all():  # A weightless row would be a threshold that changes nothing.
-            kept = weights > 0
-            scores, weights, costs = scores[kept], weights[kept], None if costs is None else costs[kept]
+def _rank_with_sums(unsorted: UnsortedClass) -> ClassScores:
+    scores, weights, costs = _weighed(unsorted)
     ranked, order = sorted_with_order(scores)
     scores[:] = ranked
-    del ranked
-    return ClassScores(scores, rows, *(None if each is None else tail_sums(each, order) for each in (weights, costs)))
+    del ranked  # Before the sums take as much memory again.
+    tail = None if weights is None else tail_sums(weights, order)
+    tail_cost = None if costs is None else tail_sums(costs, order)
+    return ClassScores(scores, len(unsorted.scores), tail, tail_cost)
+
+
+def _weighed(unsorted: UnsortedClass) -> UnsortedClass:
+    """The rows that weigh anything, with each cost multiplied by its weight."""
+    scores, weights, costs = unsorted
+    if weights is None:
+        return unsorted
+    if costs is not None:
+        costs = costs * weights
+    if weights.all():
+        return UnsortedClass(scores, weights, costs)
+    # A weightless row would be a threshold that changes nothing.
+    kept = weights > 0
+    if costs is not None:
+        costs = costs[kept]
+    return UnsortedClass(scores[kept], weights[kept], costs)
 
 
 def tail_sums(values: Array, order: Array) -> Array:
+    """For each `i` up to and including `len(order)`, the sum of `values[order[i:]]`."""
     # Summed from the top, so the few rows that a high threshold flags lose nothing to the many below.
     sums = np.zeros(len(order) + 1)
     values.take(order[::-1], out=sums[1:], mode="clip")
@@ -107,36 +153,45 @@ class Bands:
     highs: Array
 
     def ceiling(self, low: float) -> float:
+        """The highest score in the band that starts at `low`."""
         return float(self.highs[self.lows.searchsorted(low)])
 
     def splits(self, cut: float) -> bool:
-        below = int(self.lows.searchsorted(cut)) - 1
-        return below >= 0 and bool(cut <= self.highs[below])
+        """Whether `cut` flags only part of a band, so that the counts there are unknown."""
+        band = int(self.lows.searchsorted(cut)) - 1
+        return band >= 0 and bool(cut <= self.highs[band])
 
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
+    """All that counts, curves and goals need to know of a model: the sorted scores of both classes."""
+
     positive: ClassScores
     negative: ClassScores
     lower_is_positive: bool = False
     weighted: bool = False
-    """Masses are sums of weights, and so say nothing about the sample's size."""
+    """Masses are sums of weights, and so say nothing about how many rows were seen."""
     bands: Bands | None = None
 
     @property
-    def classes(self) -> tuple[ClassScores, ClassScores]:
-        return self.positive, self.negative
+    def classes(self) -> ByClass[ClassScores]:
+        return ByClass(self.positive, self.negative)
 
     @property
     def mass(self) -> float:
         return self.positive.mass + self.negative.mass
 
     @property
+    def has_both_classes(self) -> bool:
+        return bool(self.positive.mass and self.negative.mass)
+
+    @property
     def sign(self) -> int:
+        """Multiply by this to turn the user's score into the ranking's, or back."""
         return -1 if self.lower_is_positive else 1
 
     @property
-    def dtype(self) -> np.dtype[Any]:
+    def dtype(self) -> np.dtype[np.floating]:
         return self.positive.scores.dtype
 
     @cached_property
@@ -145,40 +200,65 @@ class Ranking:
 
     @cached_property
     def highest(self) -> float:
-        top = max((float(side.scores[-1]) for side in self.classes if len(side.scores)), default=-math.inf)
-        return top if self.bands is None or top == -math.inf else self.bands.ceiling(top)
+        tops = [float(side.scores[-1]) for side in self.classes if len(side.scores)]
+        top = max(tops, default=-math.inf)
+        if self.bands is None or top == -math.inf:
+            return top
+        return self.bands.ceiling(top)
 
     @cached_property
     def probabilities(self) -> bool:
+        """Whether the scores can be read as the probability of the positive class."""
         return not self.lower_is_positive and self.lowest >= 0 and self.highest <= 1
 
     def cut(self, threshold: float) -> float:
+        """A user's threshold, turned and rounded as the scores are."""
         with np.errstate(over="ignore"):
             return float(self.dtype.type(self.sign * threshold))
 
-    def at_or_above(self, cut: float, side: Literal["left", "right"] = "left") -> float:
+    def at_or_above(self, cut: float) -> float:
         """The lowest score that `cut` flags, or infinity if it flags none."""
-        found = [(each.scores, each.index(cut, side)) for each in self.classes]
-        return min((float(scores[index]) for scores, index in found if index < len(scores)), default=math.inf)
+        return self._first_score(cut, "left")
 
     def above(self, cut: float) -> float:
-        return self.at_or_above(cut, "right")
+        """The lowest score that is strictly above `cut`, or infinity if there is none."""
+        return self._first_score(cut, "right")
 
     def below(self, cut: float) -> float | None:
-        """The highest score that `cut` leaves unflagged."""
-        found = [(each.scores, each.index(cut)) for each in self.classes]
-        return max((float(scores[index - 1]) for scores, index in found if index), default=None)
+        """The highest score that `cut` leaves unflagged, if there is one."""
+        found = []
+        for each in self.classes:
+            if unflagged := each.index(cut):
+                found.append(float(each.scores[unflagged - 1]))
+        return max(found, default=None)
 
     def top_unflagged(self, cut: float) -> float:
         """As `below`, but the top of an engine's band, and minus infinity if everything is flagged."""
         score = self.below(cut)
-        return -math.inf if score is None else score if self.bands is None else self.bands.ceiling(score)
+        if score is None:
+            return -math.inf
+        if self.bands is None:
+            return score
+        return self.bands.ceiling(score)
 
-    def cut_flagging(self, mass: float, scales: tuple[float, float] = (1, 1)) -> float:
-        """The highest score which, as a cut, flags at least `mass`."""
+    def cut_flagging(self, mass: float, scales: ByClass[float] = UNSCALED) -> float:
+        """The highest score which, as a cut, flags at least `mass`, or else the lowest score."""
 
-        def short(score: float) -> bool:
-            return bool(sum(k * side.mass_at_least(score) for k, side in zip(scales, self.classes, strict=True)) < mass)
+        def flags_too_little(score: float) -> bool:
+            positives = scales.positive * self.positive.mass_at_least(score)
+            negatives = scales.negative * self.negative.mass_at_least(score)
+            return bool(positives + negatives < mass)
 
-        found = [(side.scores, bisect_left(side.scores, True, key=short)) for side in self.classes]
-        return max((float(scores[index - 1]) for scores, index in found if index), default=self.lowest)
+        found = []
+        for each in self.classes:
+            if enough := bisect_left(each.scores, True, key=flags_too_little):
+                found.append(float(each.scores[enough - 1]))
+        return max(found, default=self.lowest)
+
+    def _first_score(self, cut: float, side: Side) -> float:
+        found = []
+        for each in self.classes:
+            index = each.index(cut, side)
+            if index < len(each.scores):
+                found.append(float(each.scores[index]))
+        return min(found, default=math.inf)

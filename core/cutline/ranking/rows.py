@@ -6,12 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from cutline.base.threads import in_parallel
+from cutline.ranking.ranking import ByClass
 from cutline.ranking.sorting import Array, sorted_with_order
 
 
 @dataclass(frozen=True, eq=False)
 class Listing:
-    """Rows in reading order, as runs of positions, so that making one copies nothing."""
+    """Rows in the order to show them, as runs of positions, so that making one copies nothing."""
 
     runs: tuple[Array, ...]
 
@@ -19,16 +20,30 @@ class Listing:
         return sum(map(len, self.runs))
 
     def page(self, start: int, stop: int) -> Array:
+        """The positions of the rows listed from `start` up to `stop`."""
         pieces = []
         for run in self.runs:
             pieces.append(run[max(start, 0) : max(stop, 0)])
-            start, stop = start - len(run), stop - len(run)
+            start -= len(run)
+            stop -= len(run)
         return np.concatenate(pieces)
 
 
 @dataclass(frozen=True, eq=False)
+class RankedRows:
+    """One class's scores, ascending, and the position of each among all the rows."""
+
+    scores: Array
+    positions: Array
+
+    def index(self, cut: float) -> int:
+        """The index of the first score that `cut` flags."""
+        return int(self.scores.searchsorted(self.scores.dtype.type(cut)))
+
+
+@dataclass(frozen=True, eq=False)
 class ScoredRows:
-    """One model's rows, in the file's order."""
+    """One model's rows, in the file's order. A *position* is an index into these arrays."""
 
     places: Array
     """Where each row is in its table."""
@@ -40,44 +55,49 @@ class ScoredRows:
     costs: Array | None = None
 
     def subset(self, positions: Array) -> "ScoredRows":
-        return ScoredRows(*(each[positions] for each in (self.places, self.truth, self.scores, self.keys)))
+        """These rows, without their costs."""
+        return ScoredRows(
+            places=self.places[positions],
+            truth=self.truth[positions],
+            scores=self.scores[positions],
+            keys=self.keys[positions],
+        )
 
     @cached_property
-    def ranked(self) -> list[tuple[Array, Array]]:
-        """For positives and for negatives: the sorted scores, and the position of each."""
+    def ranked(self) -> ByClass[RankedRows]:
+        """Each class in order of score. The first use takes a sort."""
 
-        def rank(members: Array) -> tuple[Array, Array]:
+        def rank(members: Array) -> RankedRows:
             positions = np.flatnonzero(members)
             scores, order = sorted_with_order(self.scores.take(positions))
-            return scores, positions.take(order)
+            return RankedRows(scores, positions.take(order))
 
-        return list(in_parallel(rank, (self.truth, ~self.truth)))
+        return ByClass(*in_parallel(rank, (self.truth, ~self.truth)))
 
     def flagged(self, cut: float) -> Array:
+        """For each row, whether `cut` flags it."""
         return np.asarray(self.scores >= self.scores.dtype.type(cut))
 
-    def _split(self, which: int, cut: float) -> int:
-        scores = self.ranked[which][0]
-        return int(scores.searchsorted(scores.dtype.type(cut)))
-
     def cell(self, name: str, cut: float, nearest: bool = False) -> Listing:
-        """The rows in "tp", "fp", "fn" or "tn": the most confident first, or the nearest to the cut."""
-        which, flagged = name in ("fp", "tn"), name in ("tp", "fp")
-        positions, split = self.ranked[which][1], self._split(which, cut)
-        run = positions[split:] if flagged else positions[:split][::-1]
-        return Listing((run if nearest else run[::-1],))
+        """The rows in "tp", "fp", "fn" or "tn": the farthest from the cut first, or the nearest."""
+        side = self.ranked.positive if name in ("tp", "fn") else self.ranked.negative
+        unflagged, flagged = np.split(side.positions, [side.index(cut)])
+        outwards = flagged if name in ("tp", "fp") else unflagged[::-1]
+        return Listing((outwards if nearest else outwards[::-1],))
 
     def flipped(self, cut: float, pinned: float, nearest: bool = False) -> Listing:
-        """The rows that one cut flags and the other does not: positives, then negatives."""
+        """The rows that one cut flags and the other does not: positives, then negatives, each ordered as in `cell`."""
+        ascending = nearest == (cut < pinned)
         runs = []
-        for which in (0, 1):
-            start, stop = sorted((self._split(which, cut), self._split(which, pinned)))
-            run = self.ranked[which][1][start:stop]
-            runs.append(run if nearest == (cut < pinned) else run[::-1])
+        for side in self.ranked:
+            start, stop = sorted((side.index(cut), side.index(pinned)))
+            run = side.positions[start:stop]
+            runs.append(run if ascending else run[::-1])
         return Listing(tuple(runs))
 
     def costliest(self, listing: Listing) -> Listing:
-        """Unlike the other orders, this one takes a sort."""
+        """The same rows, from the highest cost down. Unlike the other orders, this one takes a sort."""
         assert self.costs is not None
         positions = listing.page(0, len(listing))
-        return Listing((positions.take(sorted_with_order(-self.costs.take(positions))[1]),))
+        order = sorted_with_order(-self.costs.take(positions))[1]
+        return Listing((positions.take(order),))

@@ -1,21 +1,27 @@
 """Whether scores mean what they say."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
+from typing import NamedTuple
 
 import numpy as np
 
 from cutline.base.threads import in_parallel
 from cutline.metrics.deployment import Deployment
-from cutline.ranking.ranking import Ranking
+from cutline.ranking.ranking import ByClass, ClassScores, Ranking
 
 BINS = 10
+_JUST_UNDER = 1 - 1e-12  # So that rounding cannot move a bin's edge on by a score.
+_FEWEST_NEIGHBOURS = 20
 _CHUNK = 1 << 16
 
 
 @dataclass(frozen=True)
 class Bin:
+    """A range of scores, and how many of its rows are positive."""
+
     low: float
     high: float
     """The lowest and highest score in it, in the user's units."""
@@ -25,11 +31,14 @@ class Bin:
 
     @property
     def rate(self) -> float:
+        """The share of the bin that is positive."""
         return self.positives / self.size if self.size else 0
 
 
 @dataclass(frozen=True)
 class Calibration:
+    """The observed rate along the scores and, where they are probabilities, how far off they are."""
+
     bins: tuple[Bin, ...]
     """From the least to the most positive scores."""
     brier: float | None = None
@@ -39,66 +48,111 @@ class Calibration:
 
 def calibrate(ranking: Ranking, deployment: Deployment) -> Calibration:
     """Up to ten bins of equal mass, with tied scores kept together."""
-    scales, total = deployment.scales, ranking.mass
-    tops = (ranking.cut_flagging(total * k / BINS * (1 - 1e-12), scales) for k in range(1, BINS))
-    cuts = sorted({ranking.lowest, *tops})
-    bins = [_bin(ranking, scales, start, stop) for start, stop in zip_longest(cuts, cuts[1:])]
+    cuts = _bin_cuts(ranking, deployment.scales)
+    bins = [_bin(ranking, deployment.scales, start, stop) for start, stop in zip_longest(cuts, cuts[1:])]
     # Inside an engine's band the scores themselves are unknown.
     if not ranking.probabilities or ranking.bands is not None:
         return Calibration(tuple(bins))
-    sums = _sum_losses(ranking, scales, [[*side.index(cuts).tolist(), len(side.scores)] for side in ranking.classes])
-    means = [float(scores) / each.size if each.size else None for each, scores in zip(bins, sums[:, 0], strict=True)]
+    sums = _sums_by_bin(ranking, deployment.scales, cuts)
+    with_means = []
+    gaps = []
+    for each, summed in zip(bins, sums, strict=True):
+        mean_score = summed.score / each.size if each.size else None
+        with_means.append(replace(each, mean_score=mean_score))
+        gaps.append(abs(summed.score - each.positives))
     return Calibration(
-        tuple(replace(each, mean_score=mean) for each, mean in zip(bins, means, strict=True)),
-        brier=math.fsum(sums[:, 1]) / total,
-        log_loss=math.fsum(sums[:, 2]) / total,
-        ece=math.fsum(abs(sums[:, 0] - [each.positives for each in bins])) / total,
+        tuple(with_means),
+        brier=math.fsum(summed.squared_error for summed in sums) / ranking.mass,
+        log_loss=math.fsum(summed.log_loss for summed in sums) / ranking.mass,
+        ece=math.fsum(gaps) / ranking.mass,
     )
 
 
 def neighbourhood(ranking: Ranking, deployment: Deployment, cut: float) -> Bin:
     """The rows scored nearest to a cut. Where positives are rare, a tenth of all rows is too wide to say anything."""
     rows = ranking.positive.rows + ranking.negative.rows
-    reach = ranking.mass * max(20, math.sqrt(rows) / 2) / rows
+    rows_each_side = max(_FEWEST_NEIGHBOURS, math.sqrt(rows) / 2)
+    reach = ranking.mass * rows_each_side / rows
     flagged = sum(side.mass_at_least(cut) for side in ranking.classes)
-    low, high = (ranking.cut_flagging(mass) for mass in (flagged + reach, max(flagged - reach, 0)))
-    stop = ranking.above(high)
-    return _bin(ranking, deployment.scales, low, None if stop == math.inf else stop)
+    lowest = ranking.cut_flagging(flagged + reach)
+    highest = ranking.cut_flagging(max(flagged - reach, 0))
+    stop = ranking.above(highest)
+    return _bin(ranking, deployment.scales, lowest, None if stop == math.inf else stop)
 
 
-def _bin(ranking: Ranking, scales: tuple[float, float], start: float, stop: float | None) -> Bin:
-    """The scores from `start` up to, and not including, `stop`."""
-    positives, negatives = (
-        scale * float(side.mass_at_least(start) - (0 if stop is None else side.mass_at_least(stop)))
-        for scale, side in zip(scales, ranking.classes, strict=True)
-    )
+def _bin_cuts(ranking: Ranking, scales: ByClass[float]) -> list[float]:
+    """The lowest score of each bin, ascending."""
+    cuts = {ranking.lowest}
+    for bins_above in range(1, BINS):
+        mass = ranking.mass * bins_above / BINS * _JUST_UNDER
+        cuts.add(ranking.cut_flagging(mass, scales))
+    return sorted(cuts)
+
+
+def _bin(ranking: Ranking, scales: ByClass[float], start: float, stop: float | None) -> Bin:
+    """The scores from `start` up to, and not including, `stop`. With no `stop`, it runs to the top."""
+    positives = scales.positive * _mass_between(ranking.positive, start, stop)
+    negatives = scales.negative * _mass_between(ranking.negative, start, stop)
     top = ranking.highest if stop is None else ranking.top_unflagged(stop)
-    low, high = sorted(float(str(ranking.dtype.type(ranking.sign * end))) for end in (start, top))
-    return Bin(low, high, positives + negatives, positives, None)
+    low, high = sorted((_as_written(ranking, start), _as_written(ranking, top)))
+    return Bin(low, high, size=positives + negatives, positives=positives, mean_score=None)
 
 
-def _sum_losses(ranking: Ranking, scales: tuple[float, float], edges: list[list[int]]) -> np.ndarray:
-    """For each bin, the sums of score, squared error and log loss."""
-    epsilon = float(np.finfo(ranking.dtype).eps)
+def _mass_between(side: ClassScores, start: float, stop: float | None) -> float:
+    above = 0 if stop is None else side.mass_at_least(stop)
+    return float(side.mass_at_least(start) - above)
 
-    def sums(piece: tuple[int, int, int, int]) -> tuple[int, list[float]]:
-        which, index, start, stop = piece
-        side = ranking.classes[which]
-        scores = side.scores[start:stop].astype(np.float64, copy=False)
-        right = 1 - scores if which else scores
-        terms = [scores, (1 - right) ** 2, -np.log(right.clip(epsilon, 1 - epsilon))]
-        if side.tail is not None:
-            weights = side.tail[start:stop] - side.tail[start + 1 : stop + 1]
+
+def _as_written(ranking: Ranking, score: float) -> float:
+    """The score as the user knows it. Going through text keeps a 32-bit 0.1 from becoming 0.10000000149."""
+    return float(str(ranking.dtype.type(ranking.sign * score)))
+
+
+class _Sums(NamedTuple):
+    score: float
+    squared_error: float
+    log_loss: float
+
+
+@dataclass(frozen=True)
+class _Chunk:
+    """Some of one class's scores, all in one bin."""
+
+    side: ClassScores
+    is_positive: bool
+    scale: float
+    bin_index: int
+    start: int
+    stop: int
+
+    def sums(self) -> _Sums:
+        start, stop = self.start, self.stop
+        epsilon = float(np.finfo(self.side.scores.dtype).eps)
+        scores = self.side.scores[start:stop].astype(np.float64, copy=False)
+        likelihood = scores if self.is_positive else 1 - scores
+        squared_error = (1 - likelihood) ** 2
+        log_loss = -np.log(likelihood.clip(epsilon, 1 - epsilon))
+        terms = [scores, squared_error, log_loss]
+        if (tail := self.side.tail) is not None:
+            weights = tail[start:stop] - tail[start + 1 : stop + 1]
             terms = [term * weights for term in terms]
-        return index, [scales[which] * float(term.sum()) for term in terms]
+        return _Sums(*(self.scale * float(term.sum()) for term in terms))
 
-    pieces = [
-        (which, index, start, min(start + _CHUNK, at[index + 1]))
-        for which, at in enumerate(edges)
-        for index in range(len(at) - 1)
-        for start in range(at[index], at[index + 1], _CHUNK)
+
+def _sums_by_bin(ranking: Ranking, scales: ByClass[float], cuts: list[float]) -> list[_Sums]:
+    chunks = [
+        *_chunks(ranking.positive, cuts, scales.positive, is_positive=True),
+        *_chunks(ranking.negative, cuts, scales.negative, is_positive=False),
     ]
-    totals = np.zeros((len(edges[0]) - 1, 3))
-    for index, found in in_parallel(sums, pieces):
-        totals[index] += found
-    return totals
+    totals = np.zeros((len(cuts), len(_Sums._fields)))
+    for chunk, sums in zip(chunks, in_parallel(_Chunk.sums, chunks), strict=True):
+        totals[chunk.bin_index] += sums
+    return [_Sums(*total) for total in totals.tolist()]
+
+
+def _chunks(side: ClassScores, cuts: list[float], scale: float, is_positive: bool) -> Iterator[_Chunk]:
+    edges = [*side.index(cuts).tolist(), len(side.scores)]
+    for bin_index, (first, end) in enumerate(pairwise(edges)):
+        for start in range(first, end, _CHUNK):
+            stop = min(start + _CHUNK, end)
+            yield _Chunk(side, is_positive, scale, bin_index, start, stop)

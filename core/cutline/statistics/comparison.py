@@ -1,32 +1,35 @@
 """Whether one model really ranks better than another: DeLong's test."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from cutline.base.errors import CutlineError
 from cutline.base.threads import in_parallel
-from cutline.ranking.curves import locate
 from cutline.ranking.ranking import ClassScores
-from cutline.ranking.rows import ScoredRows
+from cutline.ranking.rows import RankedRows, ScoredRows
 from cutline.ranking.sorting import Array
-from cutline.statistics.intervals import Interval, normal_interval
+from cutline.ranking.steps import CHUNK, locate
+from cutline.statistics.intervals import ROWS_FOR_A_VARIANCE, Interval, normal_interval
 
-_CHUNK = 1 << 15
+_NO_VARIANCE = 1e-30  # Any less is rounding.
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """The first model's ROC AUC minus the second's."""
+    """The first model's ROC AUC minus the second's, with its 95% interval and a two-sided test."""
 
     difference: float | None
     method: str
+    """For people: the test, or why there is none."""
     interval: Interval | None = None
     z: float | None = None
     p: float | None = None
     pairs: "Pairs | None" = None
+    """The rows that both models scored, where they are known to be the same."""
 
     @property
     def paired(self) -> bool | None:
@@ -34,6 +37,13 @@ class Comparison:
         if self.interval is None:
             return None
         return self.pairs is not None
+
+
+class OnlyRight(NamedTuple):
+    """How many rows each model gets right while the other gets them wrong."""
+
+    a: int
+    b: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,62 +55,94 @@ class Pairs:
 
     @classmethod
     def matching(cls, a: ScoredRows, b: ScoredRows) -> "Pairs":
+        """The rows that both models scored, matched by their keys."""
         if not np.array_equal(a.keys, b.keys):
             _, in_a, in_b = np.intersect1d(a.keys, b.keys, assume_unique=True, return_indices=True)
-            a, b = a.subset(in_a), b.subset(in_b)
+            a = a.subset(in_a)
+            b = b.subset(in_b)
         if not len(a.keys):
             raise CutlineError("The two models have no scored row in common, so they cannot be paired.")
-        if (differing := np.flatnonzero(a.truth != b.truth)).size:
+        differing = np.flatnonzero(a.truth != b.truth)
+        if len(differing):
             raise CutlineError(
                 f"The files give different labels for the key {a.keys[differing[0]]}, so its rows are not the same. "
                 "Fix the labels, or leave out --join-on."
             )
         return cls(a, b)
 
-    def only_right(self, cut_a: float, cut_b: float) -> tuple[int, int]:
-        """How many rows only the first model gets right, and how many only the second."""
-        right_a, right_b = self.a.flagged(cut_a) == self.a.truth, self.b.flagged(cut_b) == self.b.truth
-        return int(np.count_nonzero(right_a > right_b)), int(np.count_nonzero(right_b > right_a))
+    def only_right(self, cut_a: float, cut_b: float) -> OnlyRight:
+        """Where the models disagree, each at its own cut."""
+        right_a = self.a.flagged(cut_a) == self.a.truth
+        right_b = self.b.flagged(cut_b) == self.b.truth
+        return OnlyRight(
+            a=int(np.count_nonzero(right_a > right_b)),
+            b=int(np.count_nonzero(right_b > right_a)),
+        )
 
     @cached_property
     def test(self) -> Comparison:
+        """DeLong's paired test."""
         truth = self.a.truth
-        if min(np.count_nonzero(truth), np.count_nonzero(~truth)) < 2:
+        if min(np.count_nonzero(truth), np.count_nonzero(~truth)) < ROWS_FOR_A_VARIANCE:
             return Comparison(None, "no test: it takes two rows of each class", pairs=self)
         gaps = np.subtract(*in_parallel(_placements, (self.a, self.b)))
-        positive, negative = gaps.compress(truth), gaps.compress(~truth)
-        variance = float(positive.var(ddof=1)) / len(positive) + float(negative.var(ddof=1)) / len(negative)
-        return _tested(float(positive.mean()), variance, "DeLong, paired", pairs=self)
+        positive = gaps.compress(truth)
+        negative = gaps.compress(~truth)
+        variance = _variance_of_mean(positive) + _variance_of_mean(negative)
+        tested = _tested(float(positive.mean()), variance, "DeLong, paired")
+        return replace(tested, pairs=self)
+
+
+def _variance_of_mean(values: Array) -> float:
+    return float(values.var(ddof=1)) / len(values)
 
 
 def _placements(rows: ScoredRows) -> Array:
     """For each row, the share of the other class that it is ranked correctly against."""
-    shares = np.empty(len(rows.truth))
-    for which, (scores, positions) in enumerate(rows.ranked):
-        others = rows.ranked[1 - which][0]
-        for start in range(0, len(scores), _CHUNK):
-            left, right = locate(ClassScores(others, len(others)), scores[start : start + _CHUNK])
-            below = (left + right) / (2 * len(others))
-            shares[positions[start : start + _CHUNK]] = 1 - below if which else below
-    return shares
+    positive, negative = rows.ranked
+    placements = np.empty(len(rows.truth))
+    for chunk in _chunks(positive):
+        placements[positive.positions[chunk]] = _share_below(positive.scores[chunk], negative)
+    for chunk in _chunks(negative):
+        placements[negative.positions[chunk]] = 1 - _share_below(negative.scores[chunk], positive)
+    return placements
+
+
+def _chunks(side: RankedRows) -> list[slice]:
+    return [slice(start, start + CHUNK) for start in range(0, len(side.scores), CHUNK)]
+
+
+def _share_below(scores: Array, others: RankedRows) -> Array:
+    """For each of ascending `scores`, the share of `others` that is lower. A tie counts half."""
+    size = len(others.scores)
+    left, right = locate(ClassScores(others.scores, size), scores)
+    below: Array = (left + right) / (2 * size)
+    return below
 
 
 def unpaired(difference: float, variances: tuple[float, float], rows: tuple[int, int]) -> Comparison:
+    """DeLong's test for different rows, from each model's variance and size. As in pROC, it is Welch's t-test."""
     variance = sum(variances)
     spread = sum(each**2 / (size - 1) for each, size in zip(variances, rows, strict=True))
-    return _tested(difference, variance, "DeLong, unpaired", freedom=variance**2 / spread if spread else None)
+    freedom = variance**2 / spread if spread else None
+    return _tested(difference, variance, "DeLong, unpaired", freedom)
 
 
-def _tested(
-    difference: float, variance: float, method: str, freedom: float | None = None, pairs: Pairs | None = None
-) -> Comparison:
-    if variance < 1e-30:
-        z, p = (None, None) if difference else (0.0, 1.0)
-        return Comparison(difference, method, (difference, difference), z, p, pairs)
+def _tested(difference: float, variance: float, method: str, freedom: float | None = None) -> Comparison:
+    if variance < _NO_VARIANCE:
+        certain = (difference, difference)
+        if difference:
+            return Comparison(difference, method, certain)
+        return Comparison(difference, method, certain, z=0.0, p=1.0)
     z = difference / math.sqrt(variance)
-    p = math.erfc(abs(z) / math.sqrt(2))
-    if freedom is not None:  # Welch's correction, as in pROC.
-        from scipy.special import stdtr
+    interval = normal_interval(difference, variance, lowest=-1)
+    return Comparison(difference, method, interval, z, _two_sided_p(z, freedom))
 
-        p = float(2 * stdtr(freedom, -abs(z)))
-    return Comparison(difference, method, normal_interval(difference, variance, lowest=-1), z, p, pairs)
+
+def _two_sided_p(z: float, freedom: float | None) -> float:
+    """From the normal distribution or, given degrees of freedom, from Student's."""
+    if freedom is None:
+        return math.erfc(abs(z) / math.sqrt(2))
+    from scipy.special import stdtr
+
+    return float(2 * stdtr(freedom, -abs(z)))
