@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 from cutline.base.options import Options
-from cutline.study.study import Request
+from cutline.study.request import Request
 from cutline_tui.app import CutlineApp
 from cutline_tui.keys import ACTIONS
 

@@ -11,7 +11,8 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from cutline.datasets.generated import Recipe, generate
+from cutline.datasets.generator import generate
+from cutline.datasets.recipe import Recipe
 
 
 def breast_cancer() -> pl.DataFrame:

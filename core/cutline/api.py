@@ -1,72 +1,124 @@
 """The functions that scripts and notebooks call."""
 
 import os
+from collections.abc import Mapping, Sized
 from dataclasses import fields
-from typing import Any
 
 from cutline.base.errors import CutlineError
 from cutline.base.options import Options
 from cutline.base.text import listed
+from cutline.datasets.arrays import source_of
 from cutline.decision.goals import UnmetGoal
 from cutline.evaluation import Evaluation
 from cutline.metrics.point import Point
-from cutline.study.study import Request, open_study
+from cutline.study.opening import open_study
+from cutline.study.request import Request
 
-__all__ = ["Evaluation", "Point", "UnmetGoal", "evaluate", "load", "load_all"]
+__all__ = ["Evaluation", "Point", "UnmetGoal", "evaluate", "load", "load_all", "request_for_arrays"]
 
 _NOT_FOR_LOADING = ("threshold", "goal", "holdout", "by")
+_MAY_BE_PER_ROW = ("weight", "cost_fp", "cost_fn")
 
 
 def evaluate(
-    y_true: Any, y_score: Any, *, positive: object = None, weight: Any = None, lower_is_positive: bool = False,
-    cost_fp: Any = None, cost_fn: Any = None, prevalence: float | None = None, by: Any = None,
-) -> Evaluation:  # fmt: skip
-    """Evaluate scores against labels, given as lists, NumPy arrays, or pandas or Polars columns.
+    y_true: object,
+    y_score: object,
+    *,
+    positive: object = None,
+    weight: object = None,
+    lower_is_positive: bool = False,
+    cost_fp: object = None,
+    cost_fn: object = None,
+    prevalence: float | None = None,
+    by: object = None,
+) -> Evaluation:
+    """Evaluate scores against the truth.
 
-    A cost is a number, or one for each row. `by` gives each row a group, for `Evaluation.slices("by")`.
+    Columns may be lists, NumPy arrays, or pandas or Polars series, and are paired by position. Rows with a missing
+    label or score are skipped and counted.
+
+    Args:
+        y_true: Each row's true class.
+        y_score: Each row's score. A row is flagged when this is at or above the threshold.
+        positive: The class to detect. It is needed unless convention says, as for 1 and 0 or yes and no.
+        weight: Each row's weight.
+        lower_is_positive: Flag scores at or below the threshold, as for p-values.
+        cost_fp: What a false positive costs: a number, or one for each row. It goes with `cost_fn`.
+        cost_fn: What a false negative costs.
+        prevalence: The real share of positives, if these rows have another.
+        by: Each row's group, for `Evaluation.slices("by")`.
+
+    Raises:
+        CutlineError: The columns cannot be read as labels and scores.
+
+    >>> evaluate([0, 0, 1, 1], [0.1, 0.4, 0.35, 0.8]).roc_auc
+    0.75
     """
     request = request_for_arrays(
-        y_true, y_score, positive=positive, weight=weight, lower_is_positive=lower_is_positive,
-        cost_fp=cost_fp, cost_fn=cost_fn, prevalence=prevalence, by=by,
-    )  # fmt: skip
+        y_true,
+        y_score,
+        positive=positive,
+        weight=weight,
+        lower_is_positive=lower_is_positive,
+        cost_fp=cost_fp,
+        cost_fn=cost_fn,
+        prevalence=prevalence,
+        by=by,
+    )
     return open_study(request).models[0]
 
 
-def request_for_arrays(y_true: Any, y_score: Any, by: Any = None, **given: Any) -> Request:
-    from cutline.datasets.in_memory import source_of
-
+def request_for_arrays(y_true: object, y_score: object, by: object = None, **keywords: object) -> Request:
+    """What `evaluate` opens, for the app to open too."""
     if y_true is None or y_score is None:
         raise CutlineError("Both the labels and the scores are needed.")
-    per_row = {name: given[name] for name in ("weight", "cost_fp", "cost_fn") if hasattr(given.get(name), "__len__")}
-    options = _options({**given, **{name: name for name in per_row}, "label": "label", "score": "score"})
-    return Request((source_of(label=y_true, score=y_score, by=by, **per_row),), options)
+    arrays = {"label": y_true, "score": y_score}
+    for name in _MAY_BE_PER_ROW:
+        if isinstance(keywords.get(name), Sized):
+            arrays[name] = keywords[name]
+    # Each array becomes a column that is named after its option.
+    options = _as_options(keywords | {name: name for name in arrays})
+    if by is not None:
+        arrays["by"] = by
+    return Request((source_of(arrays),), options)
 
 
-def load(*sources: str | os.PathLike[str], **options: Any) -> Evaluation:
-    """Open one model. The keywords are the command line's options, such as `label=` and `where=`."""
+def load(*sources: str | os.PathLike[str], **options: object) -> Evaluation:
+    """Open one model from a file, a folder or a database URL.
+
+    The keywords are the command line's options, such as `label=`, `score=`, `positive=` and `where=`.
+
+    Raises:
+        CutlineError: The source cannot be read, does not say which column is which, or holds several models.
+    """
     models = load_all(*sources, **options)
     if len(models) > 1:
-        raise CutlineError(
-            f"There are {len(models)} models: {listed(model.name for model in models)}. "
-            "Pass score=, or call cutline.load_all."
-        )
+        names = listed(model.name for model in models)
+        raise CutlineError(f"There are {len(models)} models: {names}. Pass score=, or call cutline.load_all.")
     return models[0]
 
 
-def load_all(*sources: str | os.PathLike[str], **options: Any) -> list[Evaluation]:
-    """Open every model in the sources."""
-    if wrong := [name for name in _NOT_FOR_LOADING if name in options]:
-        raise TypeError(f"{wrong[0]} is not an option for loading. See Evaluation.at, .choose and .slices.")
-    return list(open_study(Request.of(sources, _options(options))).models)
+def load_all(*sources: str | os.PathLike[str], **options: object) -> list[Evaluation]:
+    """Open every model in the sources, in order. The keywords are those of `load`, and `score=` may be a list."""
+    for name in _NOT_FOR_LOADING:
+        if name in options:
+            raise TypeError(f"{name} is not an option for loading. See Evaluation.at, .choose and .slices.")
+    request = Request.of(sources, _as_options(options))
+    return list(open_study(request).models)
 
 
-def _options(given: dict[str, Any]) -> Options:
-    """Python values as the command line would give them."""
-    defaults = {field.name: field.default for field in fields(Options)}
-    typed: dict[str, Any] = {}
-    for name, value in given.items():
-        if value is not None and isinstance(defaults.get(name), tuple):
-            typed[name] = tuple(map(str, value if isinstance(value, list | tuple) else [value]))
-        elif value is not None:
-            typed[name] = bool(value) if isinstance(defaults.get(name), bool) else str(value)
-    return Options(**typed)
+def _as_options(keywords: Mapping[str, object]) -> Options:
+    defaults = {option.name: option.default for option in fields(Options)}
+    typed = {name: _as_typed(value, defaults.get(name)) for name, value in keywords.items() if value is not None}
+    return Options(**typed)  # type: ignore[arg-type]
+
+
+def _as_typed(value: object, default: object) -> tuple[str, ...] | bool | str:
+    """A Python value as the command line would give it to an option with this default."""
+    if isinstance(default, bool):
+        return bool(value)
+    if not isinstance(default, tuple):
+        return str(value)
+    if isinstance(value, list | tuple):
+        return tuple(str(item) for item in value)
+    return (str(value),)

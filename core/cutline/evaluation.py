@@ -1,16 +1,17 @@
 """One model's scores against the truth. The app, the report and the Python API all read this."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NoReturn, Protocol
+from typing import NoReturn, Protocol
 
 from cutline.base.errors import RowsUnavailable
+from cutline.base.notes import Note, OneClass, RunsBackwards
 from cutline.base.options import parse_threshold
 from cutline.base.progress import Progress
-from cutline.base.text import exact, inert
-from cutline.columns.question import ColumnPreview
-from cutline.decision.goals import DEFAULT_GOAL, UnmetGoal, parse_goal
+from cutline.decision.goals import DEFAULT_GOAL, Goal, UnmetGoal, parse_goal
+from cutline.decision.rule import Rule
 from cutline.decision.search import search
 from cutline.metrics.counts import Counts
 from cutline.metrics.deployment import Deployment
@@ -27,129 +28,155 @@ from cutline.statistics.comparison import Comparison, Pairs, unpaired
 from cutline.statistics.intervals import Interval
 from cutline.statistics.slices import ENOUGH_ROWS, differences
 
-if TYPE_CHECKING:
-    import polars as pl
+
+@dataclass(frozen=True)
+class SliceRanking:
+    name: str
+    where: str
+    ranking: Ranking
 
 
-class Origin(Protocol):
-    """The way back to the data, for what a ranking does not keep."""
+class RowSource(Protocol):
+    """What an evaluation asks of its `Dataset`, for whatever a ranking does not keep."""
 
-    @property
-    def columns(self) -> tuple[ColumnPreview, ...]: ...
+    def pairs_with(self, other: "RowSource") -> bool: ...
 
-    def pairs_with(self, other: "Origin") -> bool:
-        """Whether the two are known to hold the same rows."""
-
-    def slices(self, column: str, progress: Progress) -> list[tuple[str, str, Ranking]]:
-        """Each slice's name, condition and ranking."""
+    def slices(self, column: str, progress: Progress) -> list[SliceRanking]: ...
 
     def rows(self, progress: Progress) -> ScoredRows: ...
 
-    def fetch(self, places: Array, progress: Progress) -> "tuple[list[str], pl.DataFrame]":
-        """Where these rows are, in words, and all their columns."""
-
-    def split_at(self, cut: float) -> Ranking:
-        """The ranking with the band that holds `cut` counted on each side of it."""
+    def split_at(self, cut: float) -> Ranking: ...
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Evaluation:
+    """One model's scores against the truth, from `cutline.evaluate` or `cutline.load`.
+
+    `at` and `choose` give the counts and metrics at one threshold. `roc_auc`, `average_precision` and `summary` cover
+    all thresholds, and `notes` says what was assumed or left out. A value that is undefined is None.
+    """
+
     ranking: Ranking
-    origin: Origin
+    dataset: RowSource
     name: str
+    """The column of scores."""
     source: str
     label: str
     positive: str
     negative: str
     skipped: int = 0
-    assumptions: tuple[str, ...] = ()
+    """Rows that have no label or no score."""
+    assumptions: tuple[Note, ...] = ()
     deployment: Deployment = field(default_factory=Deployment)
-    classes: frozenset[str] = frozenset()
-    converted: bool = False
-    """The scores were confidences in a predicted class."""
 
     def __repr__(self) -> str:
         return f"<Evaluation of {self.name!r}: {self.rows:,} rows, {self.positives:,} of them {self.positive!r}>"
 
+    # What was read
+
     @property
     def rows(self) -> int:
+        """How many rows have both a label and a score, whatever their weights."""
         return self.ranking.positive.rows + self.ranking.negative.rows
 
     @property
     def positives(self) -> int:
+        """How many of the rows are of the positive class."""
         return self.ranking.positive.rows
 
     @property
-    def rule(self) -> str:
-        return "<=" if self.ranking.lower_is_positive else ">="
-
-    def rule_at(self, threshold: float) -> str:
-        return inert(f"{self.name} {self.rule} {exact(threshold)}")
+    def whole(self) -> bool:
+        """The cells count rows, and are not sums of weights or rescaled."""
+        return not self.ranking.weighted and self.deployment.prevalence is None
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """Everything that was assumed or left out, and anything that looks wrong."""
-        hints = []
-        if self.roc_auc is None:
-            hints.append("There is only one class, so the curves and some metrics are undefined.")
-        elif self.roc_auc < 0.5:
-            hints.append("AUC is below 0.5, so the scores run backwards. Check --positive and --lower-is-positive.")
-        return (*hints, *self.assumptions)
+        """A sentence on anything that looks wrong, and on everything that was assumed or left out."""
+        return tuple(str(note) for note in self.noted)
 
-    def counts(self, cuts: Any) -> Counts:
+    @property
+    def noted(self) -> tuple[Note, ...]:
+        """The `notes`, as values."""
+        if self.roc_auc is None:
+            return (OneClass(), *self.assumptions)
+        if self.roc_auc < 0.5:
+            return (RunsBackwards(), *self.assumptions)
+        return self.assumptions
+
+    # One threshold
+
+    def at(self, threshold: float) -> Point:
+        """The counts and metrics when rows are flagged from this threshold on, ties included."""
+        threshold = parse_threshold(threshold)
+        counts = self.exact_at(threshold).counts(self.ranking.cut(threshold))
+        # Net benefit takes the threshold as typed, not as rounded to the scores' type.
+        is_probability = self.ranking.probabilities and 0 <= threshold < 1
+        counts = replace(counts, probability=threshold if is_probability else math.nan)
+        return Point(threshold, counts, self.whole)
+
+    def choose(self, goal: str = DEFAULT_GOAL) -> Point:
+        """The best point for a goal, such as "max recall where fpr <= 1%", out of every distinct score.
+
+        Raises:
+            UnmetGoal: No threshold meets the goal's conditions. Its `nearest` is the point that comes closest.
+        """
+        parsed = parse_goal(goal)
+        found = search(self.ranking, self.deployment, parsed)
+        point = self.at(self.threshold_for(found.cut))
+        if not found.met:
+            raise UnmetGoal(self._why_unmet(parsed, found.obstacle, point), point)
+        return point
+
+    def _why_unmet(self, goal: Goal, obstacle: str, nearest: Point) -> str:
+        metrics = [*(condition.metric for condition in goal.conditions), goal.metric]
+        values = {metric.name: metric.show(nearest.value(metric)) for metric in metrics}
+        figures = ", ".join(f"{name} {value}" for name, value in values.items())
+        sentences = [
+            f'No threshold meets "{goal.text}".',
+            obstacle,
+            f"The nearest is {self.rule_at(nearest.threshold)}, with {figures}.",
+        ]
+        return " ".join(sentence for sentence in sentences if sentence)
+
+    def rule_at(self, threshold: float) -> Rule:
+        return Rule(self.name, threshold, self.ranking.lower_is_positive)
+
+    def counts(self, cuts: float | Array) -> Counts:
+        """The cells at one cut, or at each of an array of them."""
         return self.deployment.counts(self.ranking, cuts)
 
     def has_counts_at(self, threshold: float) -> bool:
         """False only inside one of an engine's bands."""
-        return self.ranking.bands is None or not self.ranking.bands.splits(self.ranking.cut(threshold))
+        bands = self.ranking.bands
+        return bands is None or not bands.splits(self.ranking.cut(threshold))
 
     def exact_at(self, threshold: float) -> "Evaluation":
         """This evaluation, after one more query if it has no counts at the threshold."""
         if self.has_counts_at(threshold):
             return self
-        return replace(self, ranking=self.origin.split_at(self.ranking.cut(threshold)))
-
-    def at(self, threshold: float) -> Point:
-        threshold = parse_threshold(threshold)
-        counts = self.exact_at(threshold).counts(self.ranking.cut(threshold))
-        # Net benefit takes the threshold as typed, not as rounded to the scores' type.
-        probability = threshold if self.ranking.probabilities and 0 <= threshold < 1 else math.nan
-        return Point(threshold, replace(counts, probability=probability), self.whole)
-
-    @property
-    def whole(self) -> bool:
-        return not self.ranking.weighted and self.deployment.prevalence is None
+        return replace(self, ranking=self.dataset.split_at(self.ranking.cut(threshold)))
 
     def threshold_for(self, cut: float) -> float:
+        """The shortest decimal that flags the same rows as `cut`."""
         return thresholds.threshold_for(self.ranking, cut)
 
     @cached_property
     def starting_threshold(self) -> float:
+        """Where the threshold stands until someone chooses one."""
         return thresholds.starting_threshold(self.ranking)
+
+    # All thresholds
 
     @cached_property
     def stops(self) -> list[float]:
+        """The cuts between which the arrow keys move."""
         return thresholds.stops(self.ranking)
 
     @cached_property
-    def outline(self) -> tuple[Array, Counts]:
+    def trace(self) -> tuple[Array, Counts]:
         """Enough cuts, from the top down, and their counts to draw any curve."""
         cuts = curves.trace_cuts(self.ranking)
         return cuts, self.counts(cuts)
-
-    def choose(self, goal: str = DEFAULT_GOAL) -> Point:
-        """The best point for a goal. Raises `UnmetGoal`, which holds the nearest point, if none meets it."""
-        parsed = parse_goal(goal)
-        found = search(self.ranking, self.deployment, parsed)
-        point = self.at(self.threshold_for(found.cut))
-        if found.met:
-            return point
-        shown = {metric.name: metric for metric in (*(each.metric for each in parsed.conditions), parsed.metric)}
-        values = ", ".join(f"{name} {metric.show(point.value(metric))}" for name, metric in shown.items())
-        reasons = [f'No threshold meets "{parsed.text}".', found.obstacle]
-        raise UnmetGoal(
-            " ".join(filter(None, [*reasons, f"The nearest is {self.rule_at(point.threshold)}, with {values}."])), point
-        )
 
     @cached_property
     def _areas(self) -> tuple[float | None, float | None]:
@@ -157,31 +184,37 @@ class Evaluation:
 
     @property
     def roc_auc(self) -> float | None:
-        return self._areas[0]
+        """The chance that a positive outranks a negative. A tie counts half."""
+        roc_auc, _ = self._areas
+        return roc_auc
 
     @property
     def average_precision(self) -> float | None:
-        return self._areas[1]
+        """Precision, summed over the steps of recall."""
+        _, average_precision = self._areas
+        return average_precision
 
     @cached_property
     def pr_auc_trapezoid(self) -> float | None:
+        """The area under the precision-recall curve, with straight lines between its points."""
         return curves.trapezoid_pr_area(self.ranking, self.deployment.odds_shift)
 
     @cached_property
     def partial_auc(self) -> float | None:
+        """The ROC area up to a false positive rate of 10%, standardised so that 0.5 is chance."""
         return curves.partial_auc(self.ranking)
 
     @cached_property
     def calibration(self) -> Calibration:
+        """The observed rate in `bins` of score and, for probabilities, `brier`, `log_loss` and `ece`."""
         return calibrate(self.ranking, self.deployment)
 
     @property
     def summary(self) -> dict[str, float | None]:
-        return {name: self.summary_value(name) for name in SUMMARIES}
+        """Every figure that covers all thresholds, by name."""
+        return {name: summary.measure(self) for name, summary in SUMMARIES.items()}
 
-    def summary_value(self, name: str) -> float | None:
-        value: float | None = getattr(self if hasattr(type(self), name) else self.calibration, name)
-        return value
+    # How sure the figures are
 
     @cached_property
     def bounds(self) -> dict[str, Interval]:
@@ -208,31 +241,39 @@ class Evaluation:
         return intervals.share_interval(metric, point.counts, self.ranking, self.deployment)
 
     def intervals(self, point: Point, bootstrap: bool = True) -> dict[str, Interval | None]:
-        areas = {"roc_auc": self.roc_auc_interval}
+        """The 95% interval of each area, and of each share at a point, by name.
+
+        Without `bootstrap`, that of average precision is left out.
+        """
+        found = {"roc_auc": self.roc_auc_interval}
         if bootstrap:
-            areas["average_precision"] = self.average_precision_interval
-        return areas | {
-            name: self.interval(metric, point) for name, metric in METRICS.items() if metric.kind == "share"
-        }
+            found["average_precision"] = self.average_precision_interval
+        for name, metric in METRICS.items():
+            if metric.kind == "share":
+                found[name] = self.interval(metric, point)
+        return found
+
+    # Back to the rows
 
     def slices(self, column: str, progress: Progress | None = None) -> "dict[str, Slice]":
-        return {
-            name: Slice(
-                name, where, replace(self, ranking=ranking, origin=_SliceOrigin(where), skipped=0, assumptions=())
-            )
-            for name, where, ranking in self.origin.slices(column, progress or Progress())
-        }
+        """The groups of rows that a column tells apart, by name. Each has an `evaluation` of its own."""
+        slices = {}
+        for part in self.dataset.slices(column, progress or Progress()):
+            evaluation = replace(self, ranking=part.ranking, dataset=_CountsOnly(part.where), skipped=0, assumptions=())
+            slices[part.name] = Slice(part.name, part.where, evaluation)
+        return slices
 
     def compare(self, other: "Evaluation", progress: Progress | None = None) -> Comparison:
-        """This model's ROC AUC minus the other's, paired where their rows are known to be the same."""
+        """This model's ROC AUC minus the other's, with DeLong's test: paired, if the rows are known to be the same."""
         if self.roc_auc is None or other.roc_auc is None:
             return Comparison(None, "no test: it takes both classes")
         difference = self.roc_auc - other.roc_auc
         if self.ranking.weighted or other.ranking.weighted:
             return Comparison(difference, "no test: DeLong's does not hold for weighted rows")
-        if self.origin.pairs_with(other.origin):
+        if self.dataset.pairs_with(other.dataset):
+            progress = progress or Progress()
             try:
-                return Pairs.matching(*(each.origin.rows(progress or Progress()) for each in (self, other))).test
+                return Pairs.matching(self.dataset.rows(progress), other.dataset.rows(progress)).test
             except RowsUnavailable:
                 return Comparison(difference, "no test: pairing needs rows, which stay in the engine")
         if self._auc_variance is None or other._auc_variance is None:
@@ -242,9 +283,11 @@ class Evaluation:
 
 @dataclass(frozen=True)
 class Slice:
+    """One group of a model's rows."""
+
     name: str
     where: str
-    """The condition that selects its rows."""
+    """The SQL condition that selects its rows."""
     evaluation: Evaluation
 
     @property
@@ -260,27 +303,43 @@ class Slice:
 
 
 @dataclass(frozen=True)
-class _SliceOrigin:
-    """A slice has only its ranking. Going back to the source would give the rows of the whole."""
+class _CountsOnly:
+    """Stands in for a slice's dataset, since going back to the source would give the rows of the whole."""
 
     where: str
-    columns: tuple[ColumnPreview, ...] = ()
 
-    def pairs_with(self, other: Origin) -> bool:
+    def pairs_with(self, other: RowSource) -> bool:
         return False
 
-    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
+    def _refuse(self, *_: object, **__: object) -> NoReturn:
         raise RowsUnavailable(f"A slice keeps only its counts. For more, load the source with where={self.where!r}.")
 
-    slices = rows = fetch = split_at = _refuse
+    slices = rows = split_at = _refuse
+
+
+@dataclass(frozen=True)
+class Summary:
+    """A figure that covers all thresholds."""
+
+    label: str
+    measure: Callable[[Evaluation], float | None]
+    aliases: tuple[str, ...] = ()
+    at_most_one: bool = True
+    needs_probabilities: bool = False
 
 
 SUMMARIES = {
-    "roc_auc": "ROC AUC",
-    "average_precision": "AP",
-    "pr_auc_trapezoid": "PR area (trapezoid)",
-    "partial_auc": "Partial AUC (FPR to 10%)",
-    "brier": "Brier score",
-    "log_loss": "Log loss",
-    "ece": "ECE",
+    "roc_auc": Summary("ROC AUC", lambda model: model.roc_auc, aliases=("auc", "auroc")),
+    "average_precision": Summary("AP", lambda model: model.average_precision, aliases=("ap",)),
+    "pr_auc_trapezoid": Summary("PR area (trapezoid)", lambda model: model.pr_auc_trapezoid),
+    "partial_auc": Summary("Partial AUC (FPR to 10%)", lambda model: model.partial_auc, aliases=("pauc",)),
+    "brier": Summary("Brier score", lambda model: model.calibration.brier, needs_probabilities=True),
+    "log_loss": Summary(
+        "Log loss",
+        lambda model: model.calibration.log_loss,
+        aliases=("logloss",),
+        at_most_one=False,
+        needs_probabilities=True,
+    ),
+    "ece": Summary("ECE", lambda model: model.calibration.ece, needs_probabilities=True),
 }

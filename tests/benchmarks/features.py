@@ -43,7 +43,7 @@ def measured(name, table, options):
         ),
         after_loading(lambda e: (e.summary, e.intervals(e.at(0.5)))),
         after_loading(lambda e: e.slices("group")),
-        after_loading(lambda e: e.origin.rows(Progress()).ranked),
+        after_loading(lambda e: e.dataset.rows(Progress()).ranked),
     ]
     flags = [word for option, column in options.items() for word in (f"--{option}", column)]
     app = session([*CUTLINE, path, *flags], 20, burst=False)

@@ -6,7 +6,8 @@ import pytest
 
 import cutline
 from cutline import CutlineError
-from cutline.datasets.generated import Recipe, generate
+from cutline.datasets.generator import generate
+from cutline.datasets.recipe import Recipe
 from tests.data import cells, naive_counts, predictions, saved
 
 Y, P = predictions()

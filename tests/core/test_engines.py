@@ -102,7 +102,7 @@ def test_bands_give_exact_counts_and_bounded_areas(both):
     goal = "max recall where fpr <= 0.01%"
     assert remote.choose(goal).tp == pytest.approx(local.choose(goal).tp, abs=2)
     with pytest.raises(CutlineError, match="Rows are unavailable"):
-        remote.origin.rows(Progress())
+        remote.dataset.rows(Progress())
 
 
 @pytest.mark.parametrize("column", [ODD, "narrow"])
@@ -113,7 +113,7 @@ def test_slices(both, column):
     assert tuple(totals) == cells(local.at(threshold))
     name = "o'hare" if column == ODD else list(slices)[2]
     narrowed = cutline.load(
-        remote.origin.engine._source.url, table=remote.source.split(" at ")[0], score="fine", where=slices[name].where
+        remote.dataset.engine.source.url, table=remote.source.split(" at ")[0], score="fine", where=slices[name].where
     )
     assert narrowed.rows == slices[name].evaluation.rows
     if column == ODD:

@@ -152,8 +152,9 @@ def test_failed_calls_are_skipped_and_late_keys_are_found():
 
 def test_large_text_keeps_its_line_numbers_across_blocks(monkeypatch):
     rows = [f'"two\nlines {i}",{i % 2},0.{i}' for i in range(60_000)]
-    origin = cutline.load(saved("p.csv", "text,label,score\n" + "\n".join(rows))).origin
-    where, frame = origin.fetch(origin.rows(Progress()).places[[59_999, 5, 30_000]], Progress())
+    origin = cutline.load(saved("p.csv", "text,label,score\n" + "\n".join(rows))).dataset
+    fetched = origin.fetch(origin.rows(Progress()).places[[59_999, 5, 30_000]], Progress())
+    where, frame = fetched.places, fetched.frame
     assert (where[0], frame["text"].to_list()) == ("line 120,000", [f"two\nlines {i}" for i in (59_999, 5, 30_000)])
     rows[50_000] = "x,1,high"
     with pytest.raises(CutlineError, match='line 100,002: column "score" holds "high"'):

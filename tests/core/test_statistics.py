@@ -148,10 +148,11 @@ def test_rows_behind_a_cell(file):
     truth, scores = predictions(digits=6)
     origin = cutline.load(
         saved(file, {"text": [f"a,\n{i}" for i in range(60)], "label": truth, "score": scores})
-    ).origin
+    ).dataset
     rows = origin.rows(Progress())
     missed = sorted(np.flatnonzero((truth == 1) & (scores < 0.5)), key=lambda i: scores[i])
-    where, frame = origin.fetch(rows.places[rows.cell("fn", 0.5).page(0, 99)], Progress())
+    fetched = origin.fetch(rows.places[rows.cell("fn", 0.5).page(0, 99)], Progress())
+    where, frame = fetched.places, fetched.frame
     assert frame["text"].to_list() == [f"a,\n{i}" for i in missed]
     assert where[0] == {"p.csv": f"line {2 + 2 * missed[0]}", "p.parquet": f"row {missed[0] + 1}"}.get(
         file, f"line {missed[0] + 1}"

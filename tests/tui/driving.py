@@ -7,7 +7,7 @@ from textual.events import Key
 from textual.keys import _character_to_key, key_to_character
 
 from cutline.base.options import Options
-from cutline.study.study import Request
+from cutline.study.request import Request
 from cutline_tui.app import CutlineApp
 
 

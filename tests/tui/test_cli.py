@@ -10,10 +10,14 @@ import numpy as np
 import polars as pl
 import pytest
 
-from cutline.datasets.generated import GeneratedSource, Recipe
+from cutline.base.options import Options
+from cutline.datasets.generated import GeneratedSource
+from cutline.datasets.recipe import Recipe
 from cutline.report.command import command_for
 from cutline.report.files import writing
-from cutline.study.study import Options, Request, decide, open_study
+from cutline.study.decision import decide
+from cutline.study.opening import open_study
+from cutline.study.request import Request
 from cutline_tui.cli import run_command
 from tests.data import cells, naive_counts, predictions, saved
 from tests.terminal import CUTLINE

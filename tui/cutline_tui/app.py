@@ -27,7 +27,7 @@ from cutline.base.options import Options
 from cutline.base.progress import Progress
 from cutline.base.text import inert
 from cutline.columns.question import Question
-from cutline.study.study import Request
+from cutline.study.request import Request
 from cutline_tui.jobs import Background, Job
 from cutline_tui.keys import ALL_ACTIONS
 from cutline_tui.loading import first_view, reloaded_view

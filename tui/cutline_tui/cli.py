@@ -14,8 +14,8 @@ from cyclopts import App, CycloptsError, Parameter
 from cutline import CutlineError, __version__
 from cutline.base.options import Options, parse_share
 from cutline.base.text import inert
-from cutline.datasets.generated import Recipe
-from cutline.study.study import Request, decide, open_study
+from cutline.datasets.recipe import Recipe
+from cutline.study.request import Request
 from cutline_tui.look import Look, PlotStyle
 
 Sources = Annotated[str, Parameter(name="SOURCE", help="A file, a folder of parts, - for a pipe, or a database URL.")]
@@ -99,6 +99,8 @@ def report(
     """
     from cutline.report.files import check_not_input, writing
     from cutline.report.gates import judge, parse_gates
+    from cutline.study.decision import decide
+    from cutline.study.opening import open_study
     from cutline_tui.formats import format_of, render
 
     if require and not sources and options.sample is None:
@@ -150,11 +152,11 @@ def generate(
     models
         2 adds a second model's scores.
     """
-    from cutline.datasets import generated
+    from cutline.datasets import generator
     from cutline.report.files import writing
 
     rate = None if positive_rate is None else parse_share(positive_rate, "positive rate")
-    rows_made = generated.generate(Recipe(rows, rate, separation, seed, models))
+    rows_made = generator.generate(Recipe(rows, rate, separation, seed, models))
     suffix = output.suffix.lower()
     with writing(output) as file:
         if suffix == ".parquet":

@@ -18,7 +18,7 @@ LETTERS = "ABCDEF"
 
 
 def traced(model: Evaluation, metric: str) -> Array:
-    values: Array = METRICS[metric].values(model.outline[1])
+    values: Array = METRICS[metric].values(model.trace[1])
     return values
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from cutline.report.gates import Verdict
-from cutline.report.markdown import as_markdown
-from cutline.report.record import as_json, record_of
-from cutline.study.study import Decision
+from cutline.report.json_format import as_json
+from cutline.report.markdown_format import as_markdown
+from cutline.report.record import Verdict
+from cutline.report.recording import record_of
+from cutline.study.decision import Decision
 from cutline_tui.look import Look
 
 _SUFFIXES = {".json": "json", ".md": "markdown", ".markdown": "markdown", ".csv": "csv", ".txt": "text"}
@@ -18,9 +19,9 @@ def format_of(path: Path) -> str | None:
 
 def render(decision: Decision, format: str, look: Look, verdicts: Sequence[Verdict] = ()) -> str:
     if format == "csv":
-        from cutline.report.tables import by_threshold
+        from cutline.report.csv_format import as_csv
 
-        return by_threshold(decision)
+        return as_csv(decision)
     record = record_of(decision, verdicts)
     if format == "text":
         from cutline_tui.text_report import as_text

@@ -7,7 +7,8 @@ from contextlib import contextmanager
 
 from cutline.base.errors import CutlineError
 from cutline.base.text import amount, fixed, inert
-from cutline.study.study import Decision, Request
+from cutline.study.decision import Decision
+from cutline.study.request import Request
 from cutline_tui.jobs import Job
 from cutline_tui.look import Look
 
@@ -44,7 +45,7 @@ def run(request: Request, look: Look | None = None) -> Decision | None:
         raise CutlineError("The app needs a terminal. Use cutline.evaluate here, or run this in one.")
     # The reading starts first and goes on in native code while the interface is imported. What both need is
     # imported here, because two threads must not enter one package's circular imports at once.
-    import cutline.datasets.local  # noqa: F401
+    import cutline.datasets.loading  # noqa: F401
     from cutline_tui.loading import first_view
 
     loading = Job(lambda progress: first_view(request, progress))

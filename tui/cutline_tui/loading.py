@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING
 
 from cutline.base.errors import CutlineError
 from cutline.base.progress import Progress
-from cutline.study.study import Request, decide, open_study
+from cutline.study.decision import decide
+from cutline.study.opening import open_study
+from cutline.study.request import Request
 
 if TYPE_CHECKING:
     from cutline_tui.state import View
@@ -26,7 +28,7 @@ def reloaded_view(view: "View", request: Request, progress: Progress) -> "View":
     study = open_study(request, progress)
     if [(m.name, m.positive) for m in study.models] != [(m.name, m.positive) for m in view.study.models]:
         return _warmed(View.of(decide(study)), progress)
-    decision = decide(study.exact_at(view.pins) if view.pins else study, typed=view.decision.thresholds)
+    decision = decide(study.exact_at(view.rules_at(view.pins)) if view.pins else study, typed=view.decision.thresholds)
     if (goal := view.decision.goal) is not None:
         # The goal still explains the thresholds if it would choose them again, as it does when a holdout is added.
         with suppress(CutlineError):
@@ -39,5 +41,5 @@ def _warmed(view: "View", progress: Progress) -> "View":
     """Compute here what would otherwise hold up the first frame."""
     for model in (*view.study.models, *view.study.holdouts):
         progress.report("Tracing the curves")
-        _ = model.roc_auc, model.stops, model.outline, model.bounds
+        _ = model.roc_auc, model.stops, model.trace, model.bounds
     return view

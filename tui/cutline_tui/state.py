@@ -6,11 +6,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from cutline.base.options import Options
+from cutline.datasets.dataset import Dataset
+from cutline.decision.rule import Rule
 from cutline.evaluation import Evaluation
 from cutline.metrics.metric import Metric
 from cutline.metrics.point import Point
 from cutline.metrics.table import METRICS
-from cutline.study.study import Decision, Study
+from cutline.study.decision import Decision
+from cutline.study.study import Study
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,10 @@ class View:
         return self.study.models[self.active]
 
     @property
+    def dataset(self) -> Dataset:
+        return self.study.datasets[self.active]
+
+    @property
     def threshold(self) -> float:
         return self.decision.thresholds[self.active]
 
@@ -81,6 +88,9 @@ class View:
     def selected_metric(self) -> Metric:
         return next((metric for metric in self.metrics if metric.name == self.metric), self.metrics[0])
 
+    def rules_at(self, thresholds: tuple[float, ...]) -> tuple[Rule, ...]:
+        return tuple(model.rule_at(each) for model, each in zip(self.study.models, thresholds, strict=True))
+
     def decided(self, decision: Decision) -> "View":
         return replace(self, decision=decision, anchors=decision.thresholds)
 
@@ -88,7 +98,7 @@ class View:
         def with_threshold(values: tuple[float, ...]) -> tuple[float, ...]:
             return (*values[: self.active], threshold, *values[self.active + 1 :])
 
-        decision = Decision(self.study, with_threshold(self.decision.thresholds))
+        decision = Decision(self.study, self.rules_at(with_threshold(self.decision.thresholds)))
         return replace(self, decision=decision, anchors=with_threshold(self.anchors) if anchor else self.anchors)
 
     def at_cut(self, cut: float, anchor: bool = True) -> "View":

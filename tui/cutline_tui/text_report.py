@@ -1,9 +1,9 @@
 """The decision record as plain text, with the two plots."""
 
 from cutline.base.text import inert
-from cutline.report.outline import outline
 from cutline.report.record import Record
-from cutline.study.study import Decision
+from cutline.report.sections import sections_of
+from cutline.study.decision import Decision
 from cutline_tui.charts import Canvas
 from cutline_tui.curve_charts import PR, ROC
 from cutline_tui.lines import aligned, plain
@@ -14,7 +14,7 @@ _PLOT_SIZE = (40, 14)
 
 def as_text(record: Record, decision: Decision, look: Look) -> str:
     blocks = []
-    for section in outline(record):
+    for section in sections_of(record):
         rows = [inert(text) for text in (section.title, *section.sentences) if text]
         if section.table:
             rows += ["  " + "".join(row).rstrip() for row in aligned(section.table)]
@@ -31,4 +31,4 @@ def as_text(record: Record, decision: Decision, look: Look) -> str:
         blocks.append("\n".join(rows))
     text = "\n\n".join(blocks)
     text = as_ascii(text) if look.ascii_only else text
-    return text + (f"\n\n{record['command']}\n" if record["command"] else "\n")
+    return text + (f"\n\n{record.command}\n" if record.command else "\n")

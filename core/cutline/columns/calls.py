@@ -2,26 +2,15 @@
 
 import math
 from collections.abc import Collection
-from dataclasses import dataclass
 
 import numpy as np
 
 from cutline.base.text import quoted
 from cutline.columns.classes import as_classes
+from cutline.columns.excerpt import Column
 from cutline.columns.question import Question
-from cutline.columns.sample import Column
+from cutline.columns.reading import Conversion
 from cutline.tables import names
-
-
-@dataclass(frozen=True)
-class Confidence:
-    """A score that is the confidence in whichever class another column predicts."""
-
-    column: str
-    positives: frozenset[str]
-    others: frozenset[str]
-    failures: frozenset[str]
-    """Values such as "error", which are no class and leave their row without a score."""
 
 
 def could_be_confidence(score: Column, classes: int) -> bool:
@@ -33,9 +22,9 @@ def could_be_confidence(score: Column, classes: int) -> bool:
     return bool((low >= even and high <= 1) or (rescaled and names.is_confidence(score.name)))
 
 
-def find_confidence(
+def find_conversion(
     score: Column, calls: list[Column], label: Column, classes: Collection[str], positive: str
-) -> Confidence | None:
+) -> Conversion | None:
     """None if one cut of the score gives the calls, as it does for a real score."""
     # With several models, each score goes with the calls whose name it shares.
     calls = [call for call in calls if names.topic(call.name) & names.topic(score.name)] or calls
@@ -62,7 +51,7 @@ def find_confidence(
             label.name,
         )
     positives = frozenset(value for value, key in meaning.items() if key == positive)
-    return Confidence(call.name, positives, frozenset(meaning) - positives, frozenset(call.classes) - set(meaning))
+    return Conversion(call.name, positives, frozenset(meaning) - positives, frozenset(call.classes) - set(meaning))
 
 
 def _meaning(call: Column, classes: Collection[str]) -> dict[str, str] | None:

@@ -4,16 +4,16 @@ from cutline.base.errors import CutlineError
 from cutline.base.options import Options
 from cutline.base.text import listed, quoted
 from cutline.columns.classes import MAX_CLASSES, NONE, class_key, classes_of, is_number
+from cutline.columns.excerpt import Column, Excerpt
 from cutline.columns.question import Question
-from cutline.columns.sample import Column, Sample
 from cutline.columns.scores import class_columns
 from cutline.tables import names
 
 
 class LabelChoice:
-    def __init__(self, sample: Sample, options: Options, given: list[Column], free: list[Column]) -> None:
+    def __init__(self, excerpt: Excerpt, options: Options, given: list[Column], free: list[Column]) -> None:
         """`given` are the scores that the user named, and `free` the columns that no option has taken."""
-        self.sample, self.options, self.table = sample, options, sample.table
+        self.excerpt, self.options, self.table = excerpt, options, excerpt.table
         self.given, self.free = given, free
         self.tentative = False
         self.label = self._label()
@@ -23,7 +23,7 @@ class LabelChoice:
         if self.options.label is not None:
             original = self.table.match(self.options.label, list(joined.values()))
             name = next((name for name, known in joined.items() if known == original), None)
-            return self.sample.columns[name or self.table.find(self.options.label, "--label")]
+            return self.excerpt.columns[name or self.table.find(self.options.label, "--label")]
         pool = [column for column in self.free if not joined or column.name in joined]
         ranks = {c: rank for c in pool if (rank := names.label_rank(joined.get(c.name, c.name)))}
         # A plain name is the label even if its values are odd, so that the message is about those values.
@@ -71,8 +71,8 @@ class LabelChoice:
             )
         keep_none = class_key(self.options.positive) == NONE
         classes = classes_of(label.distinct, keep_none)
-        if len(classes) > 2 and not self.sample.kept.all():
-            kept = set(label.keys[self.sample.kept])
+        if len(classes) > 2 and not self.excerpt.kept.all():
+            kept = set(label.keys[self.excerpt.kept])
             classes = {key: name for key, name in classes.items() if key in kept} or classes
         if not classes:
             raise CutlineError(f"{self.table.name}: column {quoted(label.name)} has no labels in it.")

@@ -6,8 +6,8 @@ from cutline.base.options import Options
 from cutline.base.text import listed, quoted, shell_word, suggestion
 from cutline.columns.calls import class_above_the_cut
 from cutline.columns.classes import as_classes, class_key, conventional
+from cutline.columns.excerpt import Column
 from cutline.columns.question import Question
-from cutline.columns.sample import Column
 
 
 @dataclass
@@ -19,7 +19,7 @@ class PositiveChoice:
     """The scores that are named for a class."""
     calls: list[Column]
     complete: bool
-    """The sample holds every class in the table."""
+    """The excerpt holds every class in the table."""
     tentative: bool = False
 
     def given(self) -> str | None:

@@ -9,8 +9,8 @@ import numpy as np
 from cutline.base.options import FITS, MAX_MODELS
 from cutline.base.text import listed, shell_word
 from cutline.columns.classes import conventional, is_number, synonyms
+from cutline.columns.excerpt import Column
 from cutline.columns.question import Question
-from cutline.columns.sample import Column
 from cutline.tables import names
 
 

@@ -1,213 +1,134 @@
-"""Evaluating a table on this machine, and going back to it for rows and slices."""
+"""Rows on this machine, for which cutline can go back to the table."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from threading import Lock
 
 import numpy as np
 import polars as pl
 
 from cutline.base import memory
-from cutline.base.errors import CutlineError
-from cutline.base.options import Options
 from cutline.base.progress import Progress
-from cutline.columns.classes import NewClass
-from cutline.columns.plan import Plan, make_plan
-from cutline.columns.question import ColumnPreview, Question
-from cutline.columns.sample import Sample
-from cutline.datasets.collect import Collector
-from cutline.datasets.describe import evaluation_of, no_rows
-from cutline.datasets.extract import Extraction
-from cutline.datasets.slicing import plan_slices, tally
-from cutline.evaluation import Evaluation, Origin
-from cutline.ranking.ranking import Ranking
+from cutline.columns.question import ColumnPreview
+from cutline.datasets.collector import Collector
+from cutline.datasets.dataset import Dataset, FetchedRows
+from cutline.datasets.predictions import Predictions, read_predictions
+from cutline.datasets.slicing import Slicing, plan_slices, tally
+from cutline.datasets.source_table import SourceTable
+from cutline.evaluation import RowSource, SliceRanking
 from cutline.ranking.rows import ScoredRows
 from cutline.ranking.sorting import Array
-from cutline.tables.join import BY_POSITION, check_unique, key_values, with_labels
-from cutline.tables.nested import flattened
-from cutline.tables.source import Source
-from cutline.tables.table import Table, concatenated
+from cutline.tables.join import BY_POSITION, check_unique, key_values
+from cutline.tables.table import Batch, Table, concatenated
 from cutline.tables.where import RowFilter, sql_name
 
-
-def _open(source: Source, labels: Source | None, options: Options, progress: Progress) -> Table:
-    tables = [each.open(options, progress) for each in (source, labels) if each is not None]
-    for table in tables:
-        if not table.columns or not table.head.size:
-            raise CutlineError(f"{table.name} has no rows of data.")
-    tables = [flattened(table) for table in tables]
-    return with_labels(tables[0], tables[1], options.join_on, progress) if labels else tables[0]
+_BYTES_A_SCORE = 8
+_BYTES_AN_ORDERED_ROW = 48
 
 
-def evaluate_source(source: Source, labels: Source | None, options: Options, progress: Progress) -> list[Evaluation]:
-    """One evaluation for each of the source's models."""
-    reopener = _Reopener(source, labels, options)
-    table = _open(source, labels, options, progress)
-    where = RowFilter(table, options.where)
-    sample = Sample.head(table, where)
-    if not sample.complete:
-        try:
-            plan = make_plan(sample, options)
-            if not (plan.tentative or options.fit):
-                return _evaluate(Extraction(table, plan, where, options.lower_is_positive), sample, reopener, progress)
-        except (Question, NewClass):
-            pass
-        except CutlineError:
-            if all(len(column.distinct) for column in sample.columns.values()):
-                raise
-        sample = sample.surveyed(where, progress)
-    plan = make_plan(sample, options)
-    if options.fit:
-        from cutline.datasets.fit import with_fitted_scores
-
-        table, plan = with_fitted_scores(Extraction(table, plan, where, False), sample, options.fit, progress)
-        reopener.table, where = table, RowFilter(table, options.where)
-    try:
-        return _evaluate(Extraction(table, plan, where, options.lower_is_positive), sample, reopener, progress)
-    except NewClass:
-        raise CutlineError(f"The classes in {table.name} changed while it was being read. Try again.") from None
-
-
-def _evaluate(extraction: Extraction, sample: Sample, reopener: "_Reopener", progress: Progress) -> list[Evaluation]:
-    table, plan = extraction.table, extraction.plan
-    expected = 0 if extraction.where.condition else table.expected_rows
-    narrow = all(table.head[score.column].dtype == pl.Float32 for score in plan.scores)
-    memory.require(table.name, 0.9 * expected * len(plan.numeric_columns) * (4 if narrow else 8))
-    collectors = [Collector(extraction, score.column, expected) for score in plan.scores]
-    matched = 0
-    for models in extraction.read(progress):
-        matched += models[0].batch.size
-        for collector, predictions in zip(collectors, models, strict=True):
-            collector.add(predictions)
-    evaluations = []
-    options, previews = reopener.options, _Previews(sample)
-    for score, collector in zip(plan.scores, collectors, strict=True):
-        if not collector.rows:
-            raise no_rows(table.name, plan, score.column, options, matched)
-        progress.report(f"Sorting {collector.rows:,} scores")
-        origin = _LocalOrigin(reopener, replace(plan, scores=(score,)), previews)
-        evaluations.append(
-            evaluation_of(collector.ranking(), origin, table.name, plan, score.column, matched, table.notes, options)
-        )
-    return evaluations
-
-
-class _Previews:
-    """Keeps a copy of a few rows, and not the table, for the column picker."""
-
-    def __init__(self, sample: Sample) -> None:
-        everything = pl.int_range(sample.rows.size, eager=True, dtype=pl.UInt32)
-        self._columns = [replace(column, values=column.values.gather(everything)) for column in sample.columns.values()]
-
-    def get(self) -> tuple[ColumnPreview, ...]:
-        return tuple(column.preview for column in self._columns)
-
-
-class _Reopener:
-    """Opens the table again on demand, so that those who never ask for rows do not hold them."""
-
-    def __init__(self, source: Source, labels: Source | None, options: Options) -> None:
-        self.source, self.labels, self.options = source, labels, options
-        self.table: Table | None = None
-        self._fingerprint = self._current()
-        self._lock = Lock()
-
-    def _current(self) -> list[object]:
-        return [each.fingerprint() for each in (self.source, self.labels) if each is not None]
-
-    def check_unchanged(self) -> None:
-        if self._current() != self._fingerprint:
-            raise CutlineError(f"{self.source.name} has changed since it was loaded. Reload it (r in the app).")
-
-    def open(self, progress: Progress) -> Table:
-        self.check_unchanged()
-        with self._lock:
-            self.table = self.table or _open(self.source, self.labels, self.options, progress)
-            return self.table
-
-
-@dataclass(eq=False)
-class _LocalOrigin:
-    reopener: _Reopener
-    plan: Plan
-    previews: _Previews
-    _rows: ScoredRows | None = field(default=None, repr=False)
+@dataclass(frozen=True, eq=False)
+class LocalDataset(Dataset):
+    shared: SourceTable
+    _held_rows: list[ScoredRows] = field(default_factory=list, repr=False)
+    """Empty until rows are first asked for."""
 
     @property
-    def columns(self) -> tuple[ColumnPreview, ...]:
-        return self.previews.get()
+    def previews(self) -> tuple[ColumnPreview, ...]:
+        return self.shared.previews
 
-    @property
-    def _key(self) -> str | None:
-        return None if self.reopener.options.join_on == BY_POSITION else self.reopener.options.join_on
-
-    def pairs_with(self, other: Origin) -> bool:
-        if not isinstance(other, _LocalOrigin):
+    def pairs_with(self, other: RowSource) -> bool:
+        if not isinstance(other, LocalDataset):
             return False
-        return other.reopener is self.reopener or bool(self.reopener.options.join_on and other.reopener.options.join_on)
+        both_keyed = self.shared.options.join_on and other.shared.options.join_on
+        return other.shared is self.shared or bool(both_keyed)
 
-    def _extraction(self, progress: Progress) -> Extraction:
-        table, options = self.reopener.open(progress), self.reopener.options
-        return Extraction(table, self.plan, RowFilter(table, options.where), options.lower_is_positive)
+    def _predictions(self, table: Table, progress: Progress, also: Sequence[str]) -> Iterator[Predictions]:
+        own_reading = replace(self.reading, scores=(self.score,))
+        for (predictions,) in read_predictions(table, own_reading, progress, also):
+            yield predictions
+        self.shared.check_unchanged()
 
-    def slices(self, column: str, progress: Progress) -> list[tuple[str, str, Ranking]]:
-        extraction = self._extraction(progress)
-        table, where = extraction.table, extraction.where
+    def slices(self, column: str, progress: Progress) -> list[SliceRanking]:
+        table = self.shared.reopen(progress)
         column = table.find(column, "--by")
-        batches = table.read([column, *where.columns.values()], progress, doing="Grouping")
-        slicing = plan_slices(*tally(where.apply(batch)[column] for batch in batches))
-        collectors = [Collector(extraction, column) for _ in slicing.names]
-        for (predictions,) in extraction.read(progress, also=[column]):
+        slicing = self._slicing(table, column, progress)
+
+        collectors = [Collector(self.name, self.reading, self.score) for _ in slicing.names]
+        for predictions in self._predictions(table, progress, also=[column]):
             codes = predictions.align(slicing.codes(predictions.batch[column]))
-            ends = np.bincount(codes, minlength=len(collectors)).cumsum()
-            for collector, members in zip(collectors, np.split(codes.argsort(kind="stable"), ends[:-1]), strict=True):
+            for collector, members in zip(collectors, _positions_by_code(codes, len(collectors)), strict=True):
                 collector.add(predictions, members)
-            memory.require(table.name, 8 * len(codes))
-        self.reopener.check_unchanged()
-        name = sql_name(column)
-        text = name if table.head[column].dtype == pl.String else f"CAST({name} AS TEXT)"
+            memory.require(self.name, _BYTES_A_SCORE * len(codes))
+
+        sql = sql_name(column)
+        sql_as_text = sql if table.head[column].dtype == pl.String else f"CAST({sql} AS TEXT)"
         return [
-            (slicing.names[code], slicing.condition(code, name, text), collector.ranking())
+            SliceRanking(slicing.names[code], slicing.condition(code, sql, sql_as_text), collector.ranking())
             for code, collector in enumerate(collectors)
             if collector.rows
         ]
 
-    def rows(self, progress: Progress) -> ScoredRows:
-        if self._rows is None:
-            extraction = self._extraction(progress)
-            table = extraction.table
-            memory.require(table.name, 0 if extraction.where.condition else 48 * table.expected_rows)
-            key = [table.find(self._key, "--join-on")] if self._key else []
-            found = [
-                (
-                    each.align(each.batch.places),
-                    each.truth,
-                    each.scores,
-                    each.costs,
-                    each.batch if key else None,
-                    each.usable,
-                )
-                for (each,) in extraction.read(progress, also=key)
-            ]
-            places, truth, scores = (np.concatenate([each[index] for each in found]) for index in range(3))
-            costs = None if found[0][3] is None else np.concatenate([each[3] for each in found])
-            keys = places
-            if key:
-                rows = concatenated((b if usable is None else b.keep(usable) for *_, b, usable in found if b), key)
-                values = key_values(rows[key[0]])
-                check_unique(table, key[0], values, rows)
-                keys = values.to_numpy().astype(str)
-            self.reopener.check_unchanged()
-            self._rows = ScoredRows(places, truth, scores, keys, costs)
-        return self._rows
+    def _slicing(self, table: Table, column: str, progress: Progress) -> Slicing:
+        row_filter = RowFilter(table, self.reading.where)
+        batches = table.read([column, *row_filter.columns.values()], progress, doing="Grouping")
+        return plan_slices(tally(row_filter.apply(batch)[column] for batch in batches))
 
-    def fetch(self, places: Array, progress: Progress) -> tuple[list[str], pl.DataFrame]:
-        table = self.reopener.open(progress)
-        ascending, back = np.unique(places, return_inverse=True)
+    def rows(self, progress: Progress) -> ScoredRows:
+        if not self._held_rows:
+            self._held_rows.append(self._read_rows(progress))
+        return self._held_rows[0]
+
+    def _read_rows(self, progress: Progress) -> ScoredRows:
+        table = self.shared.reopen(progress)
+        if not self.reading.where:
+            memory.require(self.name, _BYTES_AN_ORDERED_ROW * table.expected_rows)
+        key_columns = self._key_columns(table)
+
+        places, truth, scores, costs, keyed = [], [], [], [], []
+        for predictions in self._predictions(table, progress, also=key_columns):
+            places.append(predictions.align(predictions.batch.places))
+            truth.append(predictions.truth)
+            scores.append(predictions.scores)
+            if predictions.costs is not None:
+                costs.append(predictions.costs)
+            if key_columns:
+                keyed.append(predictions.rows)
+
+        all_places = np.concatenate(places)
+        return ScoredRows(
+            places=all_places,
+            truth=np.concatenate(truth),
+            scores=np.concatenate(scores),
+            keys=_unique_keys(table, key_columns[0], keyed) if key_columns else all_places,
+            costs=np.concatenate(costs) if costs else None,
+        )
+
+    def _key_columns(self, table: Table) -> list[str]:
+        """The column that pairs these rows with another file's, if there is one."""
+        join_on = self.shared.options.join_on
+        if not join_on or join_on == BY_POSITION:
+            return []
+        return [table.find(join_on, "--join-on")]
+
+    def fetch(self, places: Array, progress: Progress) -> FetchedRows:
+        table = self.shared.reopen(progress)
+        ascending, asked_order = np.unique(places, return_inverse=True)
         try:
             rows = table.take(ascending, table.columns, progress)
         finally:
-            self.reopener.check_unchanged()
-        return [table.place(place) for place in places.tolist()], pl.DataFrame(dict(rows.pick(back).columns))
+            # A file that has changed can fail in any way, and the change is the better message.
+            self.shared.check_unchanged()
+        frame = pl.DataFrame(dict(rows.pick(asked_order).columns))
+        return FetchedRows([table.place(place) for place in places.tolist()], frame)
 
-    def split_at(self, cut: float) -> Ranking:
-        raise AssertionError("A local ranking has no bands")
+
+def _positions_by_code(codes: Array, count: int) -> list[Array]:
+    """For each code from 0 to below `count`, the positions that have it."""
+    ends = np.bincount(codes, minlength=count).cumsum()
+    return np.split(codes.argsort(kind="stable"), ends[:-1])
+
+
+def _unique_keys(table: Table, column: str, batches: list[Batch]) -> Array:
+    rows = concatenated(batches, [column])
+    keys = key_values(rows[column])
+    check_unique(table, column, keys, rows)
+    return keys.to_numpy().astype(str)

@@ -1,4 +1,4 @@
-"""From what a user names to a source."""
+"""From what a user names to a source. Nothing is read until that is opened."""
 
 import os
 import re
@@ -9,37 +9,48 @@ from cutline.base.text import listed, quoted, suggestion
 from cutline.datasets.engine.address import EngineSource
 from cutline.tables.source import PathSource, PipeSource, Source
 
+_URL = re.compile(r"[A-Za-z][\w+]*://")
+_STANDARD_INPUT = 0
 
-def source_for(text: str | os.PathLike[str]) -> Source:
-    text = os.fspath(text)
+
+def source_for(name: str | os.PathLike[str]) -> Source:
+    """A file, a folder, a pipe or a database."""
+    text = os.fspath(name)
     if not text:
         raise CutlineError("The name of a source is empty. Is a variable not set?")
-    if text == "-":
-        if os.isatty(0):
+    if text in ("-", "/dev/stdin"):
+        if os.isatty(_STANDARD_INPUT):
             raise CutlineError("- means standard input, but nothing is piped in.")
-        return PipeSource("standard input", os.dup(0))
-    if re.match(r"[A-Za-z][\w+]*://", text):
+        return PipeSource("standard input", os.dup(_STANDARD_INPUT))
+    if _URL.match(text):
         return EngineSource(text)
+
     path = Path(os.path.expanduser(text)).absolute()
-    if text == "/dev/stdin":
-        return source_for("-")
-    if os.path.exists(path) and not (path.is_file() or path.is_dir()):
+    if not os.path.exists(path):
+        return PathSource(text, path)
+    if not (path.is_file() or path.is_dir()):
         return PipeSource(text, path)
-    return PathSource(text if os.path.exists(text) or not path.exists() else str(path), path)
+    # A name that exists only with its ~ expanded is given in full, because a printed command would quote the ~.
+    return PathSource(text if os.path.exists(text) else str(path), path)
 
 
 def sample_names() -> dict[str, Path]:
+    """The samples' files, by the names that --sample takes."""
     package = Path(__file__).parents[1]
-    # An installed wheel has the samples beside the package, and a checkout has them at its top.
-    folders = (package.parent / "cutline_samples", package.parents[1] / "sample_data")
-    files = (path for folder in folders for path in sorted(folder.glob("*")) if path.suffix in (".csv", ".jsonl"))
-    return {path.stem.replace("_", "-"): path for path in files}
+    in_a_wheel = package.parent / "cutline_samples"
+    in_a_checkout = package.parents[1] / "sample_data"
+    paths = [*sorted(in_a_wheel.glob("*")), *sorted(in_a_checkout.glob("*"))]
+    return {_sample_key(path.name): path for path in paths if path.suffix in (".csv", ".jsonl")}
 
 
 def sample_source(name: str) -> Source:
-    samples, key = sample_names(), Path(name).stem.lower().replace("_", "-")
+    samples = sample_names()
+    key = _sample_key(name)
     if key not in samples:
-        raise CutlineError(
-            f"There is no sample {quoted(name)}.{suggestion(key, samples)} The samples are {listed(samples)}."
-        )
+        hint = suggestion(key, samples)
+        raise CutlineError(f"There is no sample {quoted(name)}.{hint} The samples are {listed(samples)}.")
     return PathSource(samples[key].name, samples[key], key)
+
+
+def _sample_key(name: str) -> str:
+    return Path(name).stem.lower().replace("_", "-")

@@ -11,75 +11,79 @@ from cutline.decision.search import rounding_tolerance
 from cutline.evaluation import SUMMARIES, Evaluation
 from cutline.metrics.lookup import normal_name
 from cutline.metrics.point import Point
-from cutline.study.study import Decision
+from cutline.report.record import Verdict
+from cutline.study.decision import Decision
 
-_ALIASES = {
-    "auc": "roc_auc",
-    "auroc": "roc_auc",
-    "ap": "average_precision",
-    "pauc": "partial_auc",
-    "logloss": "log_loss",
+Measure = Callable[[Evaluation, Point], float | None]
+
+_SUMMARY_NAMES = {alias: name for name, summary in SUMMARIES.items() for alias in (name, *summary.aliases)}
+_SIZES: dict[str, Callable[[Evaluation], int]] = {
+    "rows": lambda model: model.rows,
+    "positives": lambda model: model.positives,
+    "skipped": lambda model: model.skipped,
 }
-_SIZES = ("rows", "positives", "skipped")
 
 
 @dataclass(frozen=True)
 class Gate:
     text: str
     limit: Limit
-    measure: Callable[[Evaluation, Point], float | None]
+    measure: Measure
+
+    def verdict(self, name: str, model: Evaluation, threshold: float) -> Verdict:
+        value = self.measure(model, model.at(threshold))
+        if value is None or math.isnan(value):
+            return Verdict(self.text, name, model.source, value=None, met=False, shortfall=None)
+        tolerance = rounding_tolerance(model.ranking, model.deployment)
+        met = bool(self.limit.shortfall(value, tolerance) == 0)
+        shortfall = 0 if met else abs(value - self.limit.bound)
+        return Verdict(self.text, name, model.source, value, met, shortfall)
 
 
-@dataclass(frozen=True)
-class Verdict:
-    condition: str
-    model: str
-    data: str
-    value: float | None
-    met: bool
-    shortfall: float | None
-
-    def __str__(self) -> str:
-        subject = f"{self.condition} ({self.model} in {self.data})"
-        if self.value is None:
-            return f"Failed: {subject}: it is undefined."
-        if self.met:
-            return f"Passed: {subject}: it is {self.value:.6g}."
-        return f"Failed: {subject}: it is {self.value:.6g}, which misses by {self.shortfall:.3g}."
+def judge(decision: Decision, gates: Sequence[Gate]) -> list[Verdict]:
+    """Every gate on every model, and on its holdout too."""
+    study = decision.study
+    verdicts = []
+    for models in (study.models, study.holdouts):
+        for name, model, rule in zip(study.names, models, decision.rules, strict=False):
+            verdicts += [gate.verdict(name, model, rule.threshold) for gate in gates]
+    return verdicts
 
 
 def parse_gates(texts: Sequence[str]) -> list[Gate]:
-    return [_gate(" ".join(part.split())) for text in texts for part in split_conditions(text)]
+    """A gate for each condition in these texts, which may join several with "and"."""
+    conditions = [" ".join(part.split()) for text in texts for part in split_conditions(text)]
+    return [_gate(condition) for condition in conditions]
 
 
 def _gate(text: str) -> Gate:
-    given, limit = parse_comparison(text)
-    name = _ALIASES.get(normal_name(given), normal_name(given))
-    if name in SUMMARIES:
-        if name != "log_loss" and limit.bound > 1:
-            raise CutlineError(f"In {quoted(text)}, {name} is never above 1. For a percentage, add a % sign.")
-        return Gate(text, limit, lambda model, _: model.summary_value(name))
-    if name in _SIZES and text.endswith("%"):
-        return Gate(text, limit, lambda model, _: getattr(model, name) / (model.rows + model.skipped))
+    subject, limit = parse_comparison(text)
+    name = normal_name(subject)
+    if name in _SUMMARY_NAMES:
+        return Gate(text, limit, _summary_measure(_SUMMARY_NAMES[name], text, limit))
     if name in _SIZES:
-        return Gate(text, limit, lambda model, _: getattr(model, name))
+        return Gate(text, limit, _size_measure(name, as_share=text.endswith("%")))
+    return Gate(text, limit, _metric_measure(name, text))
+
+
+def _summary_measure(name: str, text: str, limit: Limit) -> Measure:
+    summary = SUMMARIES[name]
+    if summary.at_most_one and limit.bound > 1:
+        raise CutlineError(f"In {quoted(text)}, {name} is never above 1. For a percentage, add a % sign.")
+    return lambda model, _: summary.measure(model)
+
+
+def _size_measure(name: str, as_share: bool) -> Measure:
+    size = _SIZES[name]
+    if as_share:
+        return lambda model, _: size(model) / (model.rows + model.skipped)
+    return lambda model, _: size(model)
+
+
+def _metric_measure(name: str, text: str) -> Measure:
     try:
         metric = parse_condition(text).metric
     except CutlineError as error:
         others = [*SUMMARIES, *_SIZES]
         raise CutlineError(f"{error} --require also takes {', '.join(others)}.{suggestion(name, others)}") from None
-    return Gate(text, limit, lambda _, point: point.value(metric))
-
-
-def judge(decision: Decision, gates: Sequence[Gate]) -> list[Verdict]:
-    """Every gate on every model, and on its holdout too."""
-    study, verdicts = decision.study, []
-    for group in (study.models, study.holdouts):
-        for name, model, threshold in zip(study.names, group, decision.thresholds, strict=False):
-            tolerance = rounding_tolerance(model.ranking, model.deployment)
-            for gate in gates:
-                value = gate.measure(model, model.at(threshold))
-                met = bool(gate.limit.shortfall(math.nan if value is None else value, tolerance) == 0)
-                shortfall = None if value is None else 0 if met else abs(value - gate.limit.bound)
-                verdicts.append(Verdict(gate.text, name, model.source, value, met, shortfall))
-    return verdicts
+    return lambda _, point: point.value(metric)

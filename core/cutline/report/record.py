@@ -1,111 +1,124 @@
-"""The decision record: what `--format json` prints, and what the other formats are written from."""
+"""The decision record, from which every format of report is written.
 
-import json
-import math
-from collections.abc import Sequence
-from dataclasses import asdict
-from typing import Any
+Its fields are the keys of the JSON report, in order. Users store those, so a field may be added but never changed.
+"""
 
-from cutline.base.text import exact
-from cutline.base.version import __version__
-from cutline.evaluation import Evaluation, Slice
-from cutline.metrics.counts import CELLS
-from cutline.metrics.table import METRICS
-from cutline.report.command import command_for
-from cutline.report.gates import Verdict
-from cutline.study.study import Decision
+from dataclasses import dataclass, field
+from typing import Literal
 
-Record = dict[str, Any]
+from cutline.base.notes import Note
+from cutline.statistics.intervals import Interval
 
 SCHEMA = 1
-OPTIMISTIC = "A goal chose this threshold on the same data, so its figures are optimistic. Check it with --holdout."
+
+INLINE = {"inline": True}
+"""Marks a field whose own fields stand in its place in the JSON."""
+IF_ASKED = {"if_asked": True}
+"""Marks a field that the JSON leaves out when it is None."""
 
 
-def record_of(decision: Decision, verdicts: Sequence[Verdict] = ()) -> Record:
-    study = decision.study
-    record = {
-        "schema": SCHEMA,
-        "version": __version__,
-        "goal": decision.goal,
-        "goal_met": None if decision.goal is None else not decision.unmet,
-        "unmet": list(decision.unmet),
-        "command": command_for(decision, tuple(dict.fromkeys(verdict.condition for verdict in verdicts))),
-        "models": [_model(decision, index) for index in range(len(study.models))],
-        "requirements": [asdict(verdict) for verdict in verdicts],
-    }
-    if len(study.models) > 1:
-        record["comparisons"] = [_comparison(decision, *pair) for pair in study.comparisons()]
-    return record
+@dataclass(frozen=True, kw_only=True)
+class Results:
+    """Some rows at one threshold. The dictionaries are keyed by the names of cells, metrics and summaries."""
+
+    rows: int
+    positives: int
+    counts: dict[str, float | None]
+    metrics: dict[str, float | None]
+    summary: dict[str, float | None]
+    intervals: dict[str, Interval | None]
 
 
-def as_json(record: Record) -> str:
-    def strict(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {key: strict(item) for key, item in value.items()}
-        if isinstance(value, list | tuple):
-            return [strict(item) for item in value]
-        if isinstance(value, float) and not math.isfinite(value):
-            return None if math.isnan(value) else exact(value)
-        return value
-
-    return json.dumps(strict(record), indent=2, allow_nan=False) + "\n"
+@dataclass(frozen=True, kw_only=True)
+class BinRecord:
+    low: float
+    high: float
+    size: float
+    positives: float
+    mean_score: float | None
+    rate: float
 
 
-def _results(model: Evaluation, threshold: float, bootstrap: bool = True) -> Record:
-    point = model.at(threshold)
-    return {
-        "rows": model.rows,
-        "positives": model.positives,
-        "counts": {cell: point[cell] for cell in CELLS},
-        "metrics": {name: point.value(metric) for name, metric in METRICS.items()},
-        "summary": model.summary,
-        "intervals": model.intervals(point, bootstrap),
-    }
+@dataclass(frozen=True, kw_only=True)
+class HoldoutRecord:
+    source: str
+    skipped: int
+    notes: tuple[Note, ...]
+    results: Results = field(metadata=INLINE)
 
 
-def _model(decision: Decision, index: int) -> Record:
-    study, threshold = decision.study, decision.thresholds[index]
-    model = study.models[index]
-    record = {
-        "name": study.names[index],
-        "source": model.source,
-        "score": model.name,
-        "label": model.label,
-        "positive": model.positive,
-        "negative": model.negative,
-        "skipped": model.skipped,
-        "notes": [*model.notes, *([OPTIMISTIC] if decision.goal and not study.holdouts else [])],
-        "rule": model.rule,
-        "threshold": threshold,
-        **_results(model, threshold),
-        "bounds": model.bounds,
-        "calibration": [{**asdict(each), "rate": each.rate} for each in model.calibration.bins],
-    }
-    if study.holdouts:
-        holdout = study.holdouts[index]
-        described = {"source": holdout.source, "skipped": holdout.skipped, "notes": list(holdout.notes)}
-        record["holdout"] = described | _results(holdout, threshold)
-    if (column := study.request.options.by) is not None:
-        slices = list(study.slices(index, column).values())
-        record |= {"by": column, "slices": {each.name: _slice(each, slices, model, threshold) for each in slices}}
-    return record
+@dataclass(frozen=True, kw_only=True)
+class SliceRecord:
+    results: Results = field(metadata=INLINE)
+    differs: dict[str, Literal["higher", "lower"]]
+    too_small: bool
 
 
-def _slice(part: Slice, slices: list[Slice], model: Evaluation, threshold: float) -> Record:
-    found = part.differences(part.evaluation.at(threshold), model.at(threshold), len(slices))
-    return _results(part.evaluation, threshold, bootstrap=False) | {
-        "differs": {name: "higher" if sign > 0 else "lower" for name, sign in found.items()},
-        "too_small": part.small,
-    }
+@dataclass(frozen=True, kw_only=True)
+class ModelRecord:
+    name: str
+    source: str
+    score: str
+    label: str
+    positive: str
+    negative: str
+    skipped: int
+    notes: tuple[Note, ...]
+    rule: str
+    """The operator between the score and the threshold."""
+    threshold: float
+    results: Results = field(metadata=INLINE)
+    bounds: dict[str, Interval]
+    calibration: tuple[BinRecord, ...]
+    holdout: HoldoutRecord | None = field(metadata=IF_ASKED)
+    by: str | None = field(metadata=IF_ASKED)
+    slices: dict[str, SliceRecord] | None = field(metadata=IF_ASKED)
 
 
-def _comparison(decision: Decision, a: int, b: int) -> Record:
-    study = decision.study
-    test = study.comparisons()[a, b]
-    cuts = [study.models[index].ranking.cut(decision.thresholds[index]) for index in (a, b)]
-    only_a, only_b = test.pairs.only_right(*cuts) if test.pairs else (None, None)
-    return {
-        "a": study.names[a], "b": study.names[b], "difference": test.difference, "interval": test.interval,
-        "z": test.z, "p": test.p, "method": test.method, "paired_rows": test.pairs and len(test.pairs.a.truth),
-        "only_a_right": only_a, "only_b_right": only_b,
-    }  # fmt: skip
+@dataclass(frozen=True, kw_only=True)
+class ComparisonRecord:
+    """Model `a`'s ROC AUC minus model `b`'s."""
+
+    a: str
+    b: str
+    difference: float | None
+    interval: Interval | None
+    z: float | None
+    p: float | None
+    method: str
+    paired_rows: int | None = None
+    only_a_right: int | None = None
+    only_b_right: int | None = None
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """One gate, on one model in one set of data."""
+
+    condition: str
+    model: str
+    data: str
+    value: float | None
+    met: bool
+    shortfall: float | None
+
+    def __str__(self) -> str:
+        subject = f"{self.condition} ({self.model} in {self.data})"
+        if self.value is None:
+            return f"Failed: {subject}: it is undefined."
+        if self.met:
+            return f"Passed: {subject}: it is {self.value:.6g}."
+        return f"Failed: {subject}: it is {self.value:.6g}, which misses by {self.shortfall:.3g}."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Record:
+    schema: int = SCHEMA
+    version: str
+    goal: str | None
+    goal_met: bool | None
+    unmet: tuple[str, ...]
+    command: str | None
+    models: tuple[ModelRecord, ...]
+    requirements: tuple[Verdict, ...]
+    comparisons: tuple[ComparisonRecord, ...] | None = field(metadata=IF_ASKED)

@@ -8,7 +8,7 @@ from typing import Any
 from cutline.base.options import FITS, MAX_MODELS
 from cutline.base.text import listed
 from cutline.columns.question import ColumnPreview, Question
-from cutline.study.study import Request, Study
+from cutline.study.request import Request
 from cutline_tui.app import CutlineApp
 from cutline_tui.dialogs.form import Choice, Next
 from cutline_tui.lines import cells, left
@@ -123,17 +123,15 @@ def likely_positive(classes: Sequence[str]) -> str | None:
 
 
 async def ask(app: CutlineApp, view: View) -> None:
-    await ColumnPicker(app, view.study.request, view.model.origin.columns).start()
+    await ColumnPicker(app, view.study.request, view.dataset.previews).start()
 
 
 async def ask_slices(app: CutlineApp, view: View) -> None:
     async def slice_by(column: str) -> None:
-        study = view.study
-        request = replace(study.request, options=replace(view.options, by=column))
-        app.show(replace(view, decision=replace(view.decision, study=Study(request, study.models, study.holdouts))))
+        app.show(replace(view, decision=replace(view.decision, study=view.study.sliced_by(column))))
 
     used = {view.model.label, *(model.name for model in view.study.models)}
-    columns = sorted(view.model.origin.columns, key=lambda column: (column.name in used, not column.classes))
+    columns = sorted(view.dataset.previews, key=lambda column: (column.name in used, not column.classes))
     choices = _choices(columns, slice_by)
     await app.push_screen(Choice("Slice by", "Which column splits the rows into groups?", choices))
 
@@ -147,7 +145,7 @@ async def ask_another_model(app: CutlineApp, view: View) -> None:
         await app.open(request, options)
 
     columns = [
-        column for column in model.origin.columns if column.numeric and column.name not in (model.label, *scores)
+        column for column in view.dataset.previews if column.numeric and column.name not in (model.label, *scores)
     ]
     choices = _choices(columns, add)
     await app.push_screen(Choice("Add a model", "Which column holds another score for the same rows?", choices))

@@ -9,7 +9,7 @@ from typing import IO
 from cutline.base.errors import CutlineError
 from cutline.base.progress import Progress
 from cutline.report.files import check_not_input, writing
-from cutline.report.tables import write_rows
+from cutline.report.row_export import write_rows_as_csv, write_rows_as_json_lines
 from cutline_tui.app import CutlineApp
 from cutline_tui.dialogs.form import Choice, Field, Form, Next
 from cutline_tui.dialogs.open import complete_path
@@ -73,4 +73,5 @@ async def ask(app: CutlineApp, view: View) -> None:
 
 def _write_listed(view: View, as_csv: bool, file: IO[bytes], progress: Progress) -> None:
     rows, listing = listed_rows(view, progress)
-    write_rows(view.model, rows.places[listing.page(0, len(listing))], file, as_csv, progress)
+    write = write_rows_as_csv if as_csv else write_rows_as_json_lines
+    write(view.dataset, rows.places[listing.page(0, len(listing))], file, progress)

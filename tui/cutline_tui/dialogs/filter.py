@@ -17,7 +17,7 @@ async def ask(app: CutlineApp, view: View) -> None:
 
     def complete(text: str) -> list[str]:
         start = re.sub(r"\w*$", "", text)
-        names = (column.name for column in view.model.origin.columns)
+        names = (column.name for column in view.dataset.previews)
         matching = (name for name in names if name.lower().startswith(text[len(start) :].lower()))
         return [f"{start}{name if name.isidentifier() else sql_name(name)} " for name in matching]
 

@@ -6,8 +6,9 @@ from functools import partial
 from cutline.base.errors import CutlineError
 from cutline.base.options import Options, parse_share
 from cutline.base.text import exact, quoted, typed_number
-from cutline.datasets.generated import GeneratedSource, Recipe
-from cutline.study.study import Request
+from cutline.datasets.generated import GeneratedSource
+from cutline.datasets.recipe import Recipe
+from cutline.study.request import Request
 from cutline_tui.app import CutlineApp
 from cutline_tui.dialogs.form import Field, Form, Next
 from cutline_tui.state import View

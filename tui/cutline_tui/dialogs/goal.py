@@ -5,7 +5,7 @@ from functools import partial
 
 from cutline.decision.goals import DEFAULT_GOAL, parse_goal
 from cutline.metrics.table import METRICS
-from cutline.study.study import decide
+from cutline.study.decision import decide
 from cutline_tui.app import CutlineApp
 from cutline_tui.dialogs.form import Field, Form, Next
 from cutline_tui.state import View

@@ -16,7 +16,7 @@ async def ask(app: CutlineApp, view: View) -> None:
         ("Positive class", model.positive),
     ]
     fields += [("Note", note) for note in (*view.decision.unmet, *model.notes)]
-    fields += [(f"Bounds on {SUMMARIES[area]}", span(ends, 6)) for area, ends in model.bounds.items()]
+    fields += [(f"Bounds on {SUMMARIES[area].label}", span(ends, 6)) for area, ends in model.bounds.items()]
     if view.study.holdouts:
         holdout = view.study.holdouts[view.active]
         fields += [("Holdout", holdout.source), *(("Note on the holdout", note) for note in holdout.notes)]

@@ -7,7 +7,7 @@ from functools import partial
 from cutline.base.errors import CutlineError
 from cutline.base.options import Options
 from cutline.datasets.sources import sample_names
-from cutline.study.study import Request
+from cutline.study.request import Request
 from cutline_tui.app import CutlineApp
 from cutline_tui.dialogs.form import Field, Form, Next
 from cutline_tui.state import View

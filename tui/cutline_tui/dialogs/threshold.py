@@ -15,9 +15,7 @@ async def ask(app: CutlineApp, view: View) -> None:
         moved = view.at(parse_threshold(text))
 
         def counted(_: object) -> View:
-            return replace(
-                moved, decision=replace(moved.decision, study=moved.study.exact_at(moved.decision.thresholds))
-            )
+            return replace(moved, decision=replace(moved.decision, study=moved.study.exact_at(moved.decision.rules)))
 
         return partial(app.perform, counted, app.show)
 

@@ -8,6 +8,7 @@ from rich.text import Text
 
 from cutline.base.progress import Progress
 from cutline.base.text import amount, inert, plural
+from cutline.datasets.dataset import Dataset
 from cutline.evaluation import Evaluation
 from cutline.ranking.rows import Listing, ScoredRows
 from cutline.ranking.sorting import Array
@@ -52,20 +53,21 @@ def _by_score(view: View, rows: ScoredRows, cell: str) -> Listing:
 
 
 def listed_rows(view: View, progress: Progress) -> tuple[ScoredRows, Listing]:
-    rows = view.model.origin.rows(progress)
+    rows = view.dataset.rows(progress)
     listing = _by_score(view, rows, _cell(view))
     return rows, rows.costliest(listing) if _order(view) == "costliest" else listing
 
 
 def _ranked_rows(model: Evaluation, progress: Progress) -> ScoredRows:
-    rows = model.origin.rows(progress)
+    rows = model.dataset.rows(progress)
     progress.report("Ordering the rows")
     _ = rows.ranked
     return rows
 
 
-def _fetched(model: Evaluation, places: Array, progress: Progress) -> tuple[list[str], dict[int, Row]]:
-    where, frame = model.origin.fetch(places, progress)
+def _fetched(dataset: Dataset, places: Array, progress: Progress) -> tuple[list[str], dict[int, Row]]:
+    fetched = dataset.fetch(places, progress)
+    where, frame = fetched.places, fetched.frame
     return frame.columns, dict(zip(places.tolist(), zip(where, frame.rows(), strict=True), strict=True))
 
 
@@ -122,7 +124,7 @@ class RowList(Panel):
         positions = listing.page(shown.start, shown.stop)
         places = rows.places[positions].tolist()
         nearby = rows.places[listing.page(shown.start - room, shown.stop + 3 * room)]
-        if problem := self._fetch(view.model, places, nearby):
+        if problem := self._fetch(view.dataset, places, nearby):
             return message(problem, width, room, "warning")
 
         model = view.model
@@ -144,7 +146,7 @@ class RowList(Panel):
             lines.append(line(where, score, values, *(("selected", "▸") if index == selected else ("text", " "))))
         return lines
 
-    def _fetch(self, model: Evaluation, needed: list[int], nearby: Array) -> str | None:
+    def _fetch(self, model: Dataset, needed: list[int], nearby: Array) -> str | None:
         """Take in the rows that have arrived, and ask for any that are still missing. Returns what went wrong."""
         for _ in range(2):
             if not self._asked and any(place not in self._known for place in needed):
@@ -226,7 +228,8 @@ class RowsTab(Tab):
             if not len(listing):
                 return None
             index = min(view.row, len(listing) - 1)
-            where, frame = view.model.origin.fetch(rows.places[listing.page(index, index + 1)], progress)
+            fetched = view.dataset.fetch(rows.places[listing.page(index, index + 1)], progress)
+            where, frame = fetched.places, fetched.frame
             fields = field_list(zip(frame.columns, map(_shown, frame.row(0)), strict=True))
             return (f"{view.model.source}, {where[0]} · {amount(index + 1)} of {amount(len(listing))}", fields)
 

@@ -24,7 +24,7 @@ class Plot:
     """Against the share of rows flagged, and not the threshold."""
 
     def xs(self, model: Evaluation) -> Array:
-        return traced(model, "flag_rate") if self.by_share else model.ranking.sign * model.outline[0].astype(np.float64)
+        return traced(model, "flag_rate") if self.by_share else model.ranking.sign * model.trace[0].astype(np.float64)
 
     def chart(self, model: Evaluation) -> Chart:
         if self is NET_BENEFIT:
@@ -122,7 +122,7 @@ class TradeoffPanel(ChartPanel):
         if self._canvas is None or not self._canvas.drawable:
             return view
         nearest = self._canvas.nearest(self._plot(view).xs(view.model), None, x, y)
-        return view.at_cut(float(view.model.outline[0][nearest]))
+        return view.at_cut(float(view.model.trace[0][nearest]))
 
 
 class TradeoffsTab(Tab):

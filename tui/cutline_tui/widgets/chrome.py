@@ -75,7 +75,7 @@ class Notice(Panel):
         if view.study.holdouts and view.held_out is None:
             lines += paragraph("Press t, then Enter, to have the engine count the holdout here.", width, "muted")
         # The heading shows the columns too, so a guess gives up its line when lines are short.
-        routine = all(note.startswith("Took ") for note in view.model.notes)
+        routine = all(note.routine for note in view.model.noted)
         if (notes := " ".join(view.model.notes)) and not (routine and lines and self.app.size.height < 30):
             most = 1 if self.app.size.height < 30 else 2
             shown = paragraph(notes, width, "muted" if routine else "warning")

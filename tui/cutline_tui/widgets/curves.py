@@ -54,7 +54,7 @@ class CurvePanel(ChartPanel):
             return view
         model = view.model
         nearest = self._canvas.nearest(traced(model, self.curve.x), traced(model, self.curve.y), x, y)
-        return view.at_cut(float(model.outline[0][nearest]))
+        return view.at_cut(float(model.trace[0][nearest]))
 
 
 class SharedCurvePanel(CurvePanel):

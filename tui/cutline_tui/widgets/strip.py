@@ -42,7 +42,7 @@ class ThresholdStrip(Panel):
     def _rule(self, view: View, width: int, scale_is_plain: bool) -> Line:
         model, point = view.model, view.point
         letter = f"{LETTERS[view.active]}: " if len(view.study.models) > 1 else ""
-        bound = self.host.look.rule(f" {model.rule} ") + exact(view.threshold)
+        bound = self.host.look.rule(f" {view.decision.rules[view.active].operator} ") + exact(view.threshold)
         rule: Line = (
             (" Threshold  " if width >= 72 else " ", "muted"),
             (letter + clip(model.name, max(width // 4, 6)), "text"),

@@ -2,39 +2,53 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import NoReturn
 
 from cutline.base.errors import CutlineError
 from cutline.base.options import Options
 from cutline.base.progress import Progress
 from cutline.tables.source import Source
 
-if TYPE_CHECKING:
-    from cutline.tables.table import Table
+_HARMLESS_PARAMETERS = ("sslmode", "host", "port", "user", "use_ssl")
 
 
 @dataclass(eq=False)
 class EngineSource(Source):
+    """Only `url` may hold a secret, and it is never shown."""
+
     url: str = field(repr=False)
 
     def __post_init__(self) -> None:
         scheme, _, rest = self.url.partition("://")
         # A password may hold any character, so everything up to the last @ is suspect, as is every parameter.
-        rest, *parameters = re.split(r"[?;](?=\w+=)", rest, maxsplit=1)
-        login, at, address = rest.rpartition("@")
+        location, *query = re.split(r"[?;](?=\w+=)", rest, maxsplit=1)
+        login, at, address = location.rpartition("@")
         user, _, password = login.partition(":")
-        pairs = [pair.partition("=") for pair in re.split("[&;]", parameters[0])] if parameters else []
-        harmless = [
-            f"{key}={value}" for key, _, value in pairs if key in ("sslmode", "host", "port", "user", "use_ssl")
-        ]
-        self.secrets = [each for each in (password, *(v for k, _, v in pairs if f"{k}={v}" not in harmless)) if each]
-        mark, joiner = (";", ";") if scheme == "sc" else ("?", "&")
-        self.name = f"{scheme}://{user}{at}{address}" + (mark + joiner.join(harmless) if harmless else "")
+
+        shown = []
+        secrets = [password]
+        for parameter in re.split("[&;]", "".join(query)):
+            key, _, value = parameter.partition("=")
+            if key in _HARMLESS_PARAMETERS:
+                shown.append(f"{key}={value}")
+            else:
+                secrets.append(value)
+
         self.scheme = scheme.lower()
+        self.secrets = [secret for secret in secrets if secret]
+        self.name = f"{scheme}://{user}{at}{address}{_as_query(scheme, shown)}"
 
     @property
     def arguments(self) -> list[str]:
         return [self.name]
 
-    def open(self, options: Options, progress: Progress) -> "Table":
+    def open(self, options: Options, progress: Progress) -> NoReturn:
         raise CutlineError(f"Rows stay in {self.name}, so it cannot be joined with a file. Join them in a view.")
+
+
+def _as_query(scheme: str, parameters: list[str]) -> str:
+    if not parameters:
+        return ""
+    if scheme == "sc":
+        return ";" + ";".join(parameters)
+    return "?" + "&".join(parameters)

@@ -5,40 +5,55 @@ cut evenly. A band's number never falls as the score rises, so bands do not over
 """
 
 import math
-from typing import Any
+from dataclasses import dataclass
 
+import ibis
 import numpy as np
 
 from cutline.datasets.engine.connection import Connection
+from cutline.datasets.engine.expressions import Relation, Value
 
 # Few knots, because Spark does not compile a long expression.
 _TAIL = 10.0 ** -np.arange(2, 6)
 _SHARES = sorted({*np.linspace(0, 1, 11).tolist(), *_TAIL.tolist(), *(1 - _TAIL).tolist()})
+_LARGEST_KNOT = 1e300
 
 
-def knots_query(engine: Connection, scored: Any) -> list[float]:
-    finite = scored.filter(scored.truth.notnull(), scored.score.abs() < 1e300)
-    found = engine.fetch(finite.group_by("truth").aggregate(knots=finite.score.approx_quantile(_SHARES)))
-    return sorted({knot for knots in found["knots"].to_list() for knot in knots}) or [0.0]
+@dataclass(frozen=True)
+class Banding:
+    knots: tuple[float, ...]
+    bands_per_knot: int = 1024
 
+    @classmethod
+    def at_quantiles(cls, engine: Connection, scored: Relation) -> "Banding":
+        finite = scored.filter(scored.truth.notnull(), scored.score.abs() < _LARGEST_KNOT)
+        by_class = finite.group_by("truth").aggregate(knots=finite.score.approx_quantile(_SHARES))
+        knots = {knot for of_class in engine.fetch(by_class)["knots"].to_list() for knot in of_class}
+        return cls(tuple(sorted(knots)) or (0.0,))
 
-def band_of(ibis: Any, score: Any, knots: list[float], per_knot: int) -> Any:
-    def between(first: int, last: int) -> Any:
+    def band_of(self, score: Value) -> Value:
+        """The number of the band that holds each score. Each infinity has a band to itself."""
+        knots = self.knots
+        top = len(knots) * self.bands_per_knot
+        inside = self._between(score, 0, len(knots) - 1) if len(knots) > 1 else 0
+        return ibis.cases(
+            (score.isnull(), ibis.null("int64")),
+            (score == -math.inf, -2),
+            (score < knots[0], -1),
+            (score == math.inf, top + 1),
+            (score >= knots[-1], top),
+            else_=inside,
+        )
+
+    def _between(self, score: Value, first: int, last: int) -> Value:
         """A binary search, written out, over the stretches from knot `first` up to knot `last`."""
         if last - first > 1:
             middle = (first + last) // 2
-            return (score < knots[middle]).ifelse(between(first, middle), between(middle, last))
-        scale = (per_knot - 1) / (knots[last] - knots[first])
-        within = ((score - knots[first]) * (scale if math.isfinite(scale) else 0.0)).floor()
-        return within + first * per_knot
-
-    top = len(knots) * per_knot
-    inside = between(0, len(knots) - 1) if len(knots) > 1 else 0
-    return ibis.cases(
-        (score.isnull(), ibis.null("int64")),
-        (score == -math.inf, -2),
-        (score < knots[0], -1),
-        (score == math.inf, top + 1),
-        (score >= knots[-1], top),
-        else_=inside,
-    )
+            below = self._between(score, first, middle)
+            above = self._between(score, middle, last)
+            return (score < self.knots[middle]).ifelse(below, above)
+        scale = (self.bands_per_knot - 1) / (self.knots[last] - self.knots[first])
+        if not math.isfinite(scale):
+            scale = 0.0
+        within_stretch = ((score - self.knots[first]) * scale).floor()
+        return within_stretch + first * self.bands_per_knot

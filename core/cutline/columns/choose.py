@@ -1,75 +1,58 @@
-"""The plan for reading a table: the choices of label, score and positive class, checked against each other."""
+"""From an excerpt to a `Reading`: the choices of label, score and positive class, checked against each other."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from cutline.base.errors import CutlineError
+from cutline.base.notes import AgainstTheRest, Converted, Guessed, Note
 from cutline.base.options import Options
 from cutline.base.text import listed, quoted, shell_word, typed_number
-from cutline.columns.calls import Confidence, class_above_the_cut, could_be_confidence, find_confidence
+from cutline.columns.calls import class_above_the_cut, could_be_confidence, find_conversion
 from cutline.columns.classes import as_classes, conventional, is_number
+from cutline.columns.excerpt import Column, Excerpt
 from cutline.columns.labels import LabelChoice
 from cutline.columns.positive import PositiveChoice
 from cutline.columns.question import Question
-from cutline.columns.sample import Column, Sample
+from cutline.columns.reading import Classes, Conversion, Reading, Reason, Role, Score
 from cutline.columns.scores import class_columns, general_scores
 from cutline.tables import names
 
 
 @dataclass(frozen=True)
-class Score:
-    column: str
-    confidence: Confidence | None = None
-
-
-@dataclass(frozen=True)
-class Plan:
-    label: str
-    scores: tuple[Score, ...]
-    positive: str
-    others: frozenset[str]
-    """Class keys."""
-    positive_name: str
-    negative_name: str
-    weight: str | None
-    costs: tuple[float | str | None, float | str | None]
-    """Of a false positive and a false negative: a number or a column."""
-    notes: tuple[str, ...]
+class Choice:
+    reading: Reading
     tentative: bool
-    """Rows beyond the sample could change it."""
-
-    @property
-    def numeric_columns(self) -> list[str]:
-        others = (each for each in (self.weight, *self.costs) if isinstance(each, str))
-        return [*(score.column for score in self.scores), *others]
-
-    @property
-    def class_columns(self) -> list[str]:
-        return [self.label, *(score.confidence.column for score in self.scores if score.confidence)]
+    """Rows beyond the excerpt could change it."""
 
 
-def make_plan(sample: Sample, options: Options) -> Plan:
+def choose_reading(excerpt: Excerpt, options: Options, earlier: Reading | None = None) -> Choice:
+    """Decide which column is which. An `earlier` reading of the same source stands while its columns are there."""
+    if earlier is not None and {earlier.label, *earlier.saved_scores} <= set(excerpt.columns):
+        choice = choose_reading(excerpt, earlier.spelled_out(options))
+        guesses = [note for note in earlier.notes if isinstance(note, Guessed)]
+        reading = replace(choice.reading, reasons=earlier.reasons, notes=(*guesses, *choice.reading.notes))
+        return replace(choice, reading=reading)
     try:
-        return _Planner(sample, options).plan()
+        return _Chooser(excerpt, options).choose()
     except Question as question:
-        question.columns = sample.previews if sample.complete else ()
+        question.columns = excerpt.previews if excerpt.complete else ()
         raise
 
 
-class _Planner:
-    def __init__(self, sample: Sample, options: Options) -> None:
-        self.sample, self.options, self.table = sample, options, sample.table
-        self.notes: list[str] = []
+class _Chooser:
+    def __init__(self, excerpt: Excerpt, options: Options) -> None:
+        self.excerpt, self.options, self.table = excerpt, options, excerpt.table
+        self.notes: list[Note] = []
         self.tentative = False
         self.weight = self.table.find(options.weight, "--weight") if options.weight else None
         self.costs = self._cost(options.cost_fp, "--cost-fp"), self._cost(options.cost_fn, "--cost-fn")
-        self.given = [sample.columns[self.table.find(name, "--score")] for name in dict.fromkeys(options.score)]
+        self.given = [excerpt.columns[self.table.find(name, "--score")] for name in dict.fromkeys(options.score)]
         taken = {self.weight, *self.costs, *(column.name for column in self.given)}
-        self.free = [column for column in sample.columns.values() if column.name not in taken]
+        self.free = [column for column in excerpt.columns.values() if column.name not in taken]
 
-    def plan(self) -> Plan:
-        truth = LabelChoice(self.sample, self.options, self.given, self.free)
+    def choose(self) -> Choice:
+        truth = LabelChoice(self.excerpt, self.options, self.given, self.free)
         self.label = truth.label
         if self.label in self.given:
             raise CutlineError(f"{quoted(self.label.name)} cannot be both the label and a score.")
@@ -79,11 +62,12 @@ class _Planner:
         self.calls = [c for c in self.free if (names.could_be_a_call(c.name) or c.name == self.twin) and c.categorical]
         self.named = class_columns([*self.given, *self.free], self.classes, self.label.name)
         self.choice = PositiveChoice(
-            self.options, self.label, self.classes, self.named, self.calls, self.sample.complete
+            self.options, self.label, self.classes, self.named, self.calls, self.excerpt.complete
         )
         scores, positive = self._scores_and_positive()
         self._check_not_a_call(scores)
-        planned = tuple(Score(score.name, self._confidence(score, positive)) for score in scores)
+        lower = self.options.lower_is_positive
+        chosen = tuple(Score(score.name, lower, self._conversion(score, positive)) for score in scores)
         self._say_what_was_guessed(scores, positive)
 
         pair = conventional(self.classes) or ()
@@ -93,11 +77,29 @@ class _Planner:
         name = self.classes.get(positive, self.options.positive or positive)
         negative = next(iter(others.values())) if len(others) == 1 else f"not {name}"
         if len(others) > 1:
-            self.notes.append(f"{quoted(name)} stands against the rest: {listed(others.values(), limit=6)}.")
-        return Plan(
-            self.label.name, planned, positive, frozenset(others), name, negative,
-            self.weight, self.costs, tuple(self.notes), self.tentative or truth.tentative or self.choice.tentative,
-        )  # fmt: skip
+            self.notes.append(AgainstTheRest(name, tuple(others.values())))
+        reading = Reading(
+            label=self.label.name,
+            scores=chosen,
+            classes=Classes(positive, frozenset(others), name, negative),
+            weight=self.weight,
+            cost_fp=self.costs[0],
+            cost_fn=self.costs[1],
+            where=self.options.where or None,
+            reasons=self._reasons(scores, name),
+            notes=tuple(self.notes),
+        )
+        return Choice(reading, self.tentative or truth.tentative or self.choice.tentative)
+
+    def _reasons(self, scores: list[Column], positive: str) -> tuple[Reason, ...]:
+        def reason(role: Role, choice: str, given: object) -> Reason:
+            return Reason(role, choice, "an option names it" if given else "the table's names and values point to it")
+
+        return (
+            reason("label", self.label.name, self.options.label),
+            *(reason("score", score.name, self.options.score) for score in scores),
+            reason("positive class", positive, self.options.positive),
+        )
 
     def _cost(self, text: str | None, option: str) -> float | str | None:
         if text is None:
@@ -160,7 +162,7 @@ class _Planner:
                     "Pass --label COLUMN.",
                 )
 
-    def _confidence(self, score: Column, positive: str) -> Confidence | None:
+    def _conversion(self, score: Column, positive: str) -> Conversion | None:
         if score in self.named or not could_be_confidence(score, len(self.classes)):
             return None
         # Real scores can all be high, so only a score that is named a confidence makes do with a vaguely named call.
@@ -169,28 +171,26 @@ class _Planner:
         calls = calls or [c for c in self.free if sure and c.two_valued]
         calls = [c for c in calls if names.is_predicted(c.name) or not self._repeats_label(c)]
         self.tentative |= bool(calls) or any(not len(c.distinct) for c in self.free if names.is_predicted(c.name))
-        found = find_confidence(score, calls, self.label, self.classes, positive)
+        found = find_conversion(score, calls, self.label, self.classes, positive)
         if found:
-            self.notes.append(
-                f"{quoted(score.name)} is the confidence in the class that {quoted(found.column)} predicts, "
-                "so 1 minus it is used where that class is negative."
-            )
+            self.notes.append(Converted(score.name, found.calls))
         return found
 
     def _repeats_label(self, column: Column) -> bool:
         return len(set(zip(column.keys, self.label.keys, strict=True))) == len(set(self.label.keys))
 
     def _say_what_was_guessed(self, scores: list[Column], positive: str) -> None:
-        guesses = []
+        guess = Guessed()
         obvious = len(self.table.columns) == 2
+        score_names = tuple(score.name for score in scores)
         if self.options.label is None and not obvious and self.label.name != "label":
-            guesses.append(f"{quoted(self.label.name)} as the label")
-        if not self.given and not obvious and [score.name for score in scores] not in ([], ["score"]):
-            guesses.append(f"{listed(score.name for score in scores)} as the score{'s' if len(scores) > 1 else ''}")
+            guess = replace(guess, label=self.label.name)
+        if not self.given and not obvious and score_names != ("score",):
+            guess = replace(guess, scores=score_names)
         if self.options.positive is None and positive != self.choice.convention():
-            guesses.append(f"{quoted(self.classes.get(positive, positive))} as the positive class")
-        if guesses:
-            self.notes.append(f"Took {', '.join(guesses)}.")
+            guess = replace(guess, positive=self.classes.get(positive, positive))
+        if guess != Guessed():
+            self.notes.append(guess)
 
 
 def _is_likely_score(column: Column) -> bool:

@@ -85,21 +85,21 @@ class Column:
         return ColumnPreview(self.name, tuple(self.distinct.head(6)), classes, self.numbers is not None)
 
 
-class Sample:
+class Excerpt:
     def __init__(self, table: Table, rows: Batch, kept: Array, complete: bool) -> None:
         self.table, self.rows, self.kept, self.complete = table, rows, kept, complete
         self.columns = {name: Column(name, rows[name]) for name in table.columns}
 
     @classmethod
-    def head(cls, table: Table, where: RowFilter) -> "Sample":
+    def head(cls, table: Table, where: RowFilter) -> "Excerpt":
         return cls(table, table.head, where.mask(table.head), table.head.size <= HEAD_ROWS)
 
     @cached_property
     def previews(self) -> tuple[ColumnPreview, ...]:
         return tuple(column.preview for column in self.columns.values())
 
-    def surveyed(self, where: RowFilter, progress: Progress) -> "Sample":
-        """This sample and the rows of the whole table that could change what is concluded from it.
+    def surveyed(self, where: RowFilter, progress: Progress) -> "Excerpt":
+        """This excerpt and the rows of the whole table that could change what is concluded from it.
 
         Those are the first row with each value of a column that could hold classes, and the rows with each
         such value's lowest and highest score, where the score could be a confidence.
@@ -130,7 +130,7 @@ class Sample:
         rows = self.rows
         if len(wanted):
             rows = concatenated([rows, self.table.take(wanted, self.table.columns, progress)], self.table.columns)
-        return Sample(self.table, rows, where.mask(rows), complete=True)
+        return Excerpt(self.table, rows, where.mask(rows), complete=True)
 
 
 def _first_sightings(batch: Batch, seen: dict[str, set[str]]) -> list[Array]:

@@ -1,0 +1,113 @@
+"""Streaming predictions into a ranking, so that memory holds the scores and little else."""
+
+import numpy as np
+
+from cutline.base import memory
+from cutline.base.errors import CutlineError
+from cutline.base.text import quoted
+from cutline.columns.reading import Cost, Reading, Score
+from cutline.datasets.predictions import Predictions
+from cutline.ranking.ranking import Ranking, UnsortedClass, rank_classes
+from cutline.ranking.sorting import Array
+
+_ROWS_BETWEEN_CHECKS = 4_000_000
+_MOST_BYTES_A_ROW = 24
+"""A score, a weight and a cost while collecting. Sorting rows with their sums takes as much again."""
+
+
+class _Buffer:
+    """Room that is reserved but not written costs no memory, and a large array grows in place."""
+
+    def __init__(self, capacity: int, dtype: np.dtype[np.generic]) -> None:
+        self._values = np.empty(capacity, dtype)
+        self.size = 0
+
+    def append(self, values: Array, positions: Array) -> None:
+        end = self.size + len(positions)
+        if end > len(self._values):
+            self._values.resize(end + end // 8, refcheck=False)
+        values.take(positions, out=self._values[self.size : end], mode="clip")
+        self.size = end
+
+    def finish(self) -> Array:
+        self._values.resize(self.size, refcheck=False)
+        return self._values
+
+
+class _ClassBuffers:
+    """One class's scores, with their weights and costs if they have their own."""
+
+    def __init__(self, capacity: int, first: Predictions, cost: Cost) -> None:
+        self.scores = _Buffer(capacity, first.scores.dtype)
+        self.weights = None
+        self.costs = None
+        if first.weights is not None:
+            self.weights = _Buffer(capacity, first.weights.dtype)
+        if first.costs is not None and isinstance(cost, str):
+            self.costs = _Buffer(capacity, first.costs.dtype)
+
+    def append(self, predictions: Predictions, positions: Array) -> None:
+        self.scores.append(predictions.scores, positions)
+        if self.weights is not None and predictions.weights is not None:
+            self.weights.append(predictions.weights, positions)
+        if self.costs is not None and predictions.costs is not None:
+            self.costs.append(predictions.costs, positions)
+
+    @property
+    def rows_with_sums(self) -> int:
+        return self.scores.size if self.weights or self.costs else 0
+
+    def finish(self) -> UnsortedClass:
+        weights = self.weights.finish() if self.weights else None
+        costs = self.costs.finish() if self.costs else None
+        return UnsortedClass(self.scores.finish(), weights, costs)
+
+
+class Collector:
+    """Takes one model's predictions batch by batch, and ranks them at the end."""
+
+    def __init__(self, source: str, reading: Reading, score: Score, expected_rows: int = 0) -> None:
+        self.rows = 0
+        self._source = source
+        self._reading = reading
+        self._score = score
+        self._expected_rows = expected_rows
+        self._classes: list[_ClassBuffers] = []
+        self._dtype: np.dtype[np.generic] | None = None
+        self._checked_at = 0
+
+    def add(self, predictions: Predictions, members: Array | None = None) -> None:
+        """Add a batch's rows, or only those at the positions in `members`."""
+        truth = predictions.truth if members is None else predictions.truth[members]
+        if not len(truth):
+            return
+        self._prepare_for(predictions)
+        for buffers, in_class in zip(self._classes, (truth, ~truth), strict=True):
+            positions = np.flatnonzero(in_class) if members is None else members[in_class]
+            buffers.append(predictions, positions)
+        self.rows += len(truth)
+        if self.rows - self._checked_at > _ROWS_BETWEEN_CHECKS:
+            self._checked_at = self.rows
+            memory.require(self._source, _MOST_BYTES_A_ROW * _ROWS_BETWEEN_CHECKS)
+
+    def _prepare_for(self, predictions: Predictions) -> None:
+        dtype = predictions.scores.dtype
+        if self._dtype is None:
+            self._dtype = dtype
+            positives = _ClassBuffers(self._expected_rows, predictions, self._reading.cost_fn)
+            negatives = _ClassBuffers(self._expected_rows, predictions, self._reading.cost_fp)
+            self._classes = [positives, negatives]
+        if dtype != self._dtype:
+            raise CutlineError(
+                f"{self._source}: column {quoted(self._score.column)} is {self._dtype} in one part and "
+                f"{dtype} in another, so equal scores would differ. Save the parts alike."
+            )
+
+    def ranking(self) -> Ranking:
+        """Sorts the rows where they lie, so nothing can be added afterwards."""
+        columns = [buffers.finish() for buffers in self._classes]
+        rows_with_sums = sum(buffers.rows_with_sums for buffers in self._classes)
+        self._classes = []
+        memory.require(self._source, _MOST_BYTES_A_ROW * rows_with_sums)
+        positive, negative = rank_classes(*columns)
+        return Ranking(positive, negative, self._score.lower_is_positive, weighted=self._reading.weight is not None)

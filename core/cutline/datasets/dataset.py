@@ -1,0 +1,110 @@
+"""One model's rows, wherever they are kept."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+import polars as pl
+
+from cutline.base import notes
+from cutline.base.errors import CutlineError
+from cutline.base.notes import Note
+from cutline.base.progress import Progress
+from cutline.base.text import quoted
+from cutline.columns.question import ColumnPreview
+from cutline.columns.reading import Cost, Reading, Score
+from cutline.evaluation import Evaluation, RowSource, SliceRanking
+from cutline.metrics.deployment import Deployment
+from cutline.ranking.ranking import Ranking
+from cutline.ranking.rows import ScoredRows
+from cutline.ranking.sorting import Array
+
+
+@dataclass(frozen=True)
+class FetchedRows:
+    """Rows with all their columns."""
+
+    places: list[str]
+    """Where each is in its source, such as "line 12"."""
+    frame: pl.DataFrame
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset(ABC):
+    """The rows that a `Reading` names, for one of its scores: their ranking, and anything else on demand."""
+
+    name: str
+    reading: Reading
+    score: Score
+    ranking: Ranking
+    skipped: int
+    """Rows that pass the filter and have no label or no score."""
+    source_notes: tuple[Note, ...]
+
+    @property
+    @abstractmethod
+    def previews(self) -> tuple[ColumnPreview, ...]:
+        """Every column of the source, with a few of its values."""
+
+    @abstractmethod
+    def pairs_with(self, other: RowSource) -> bool:
+        """Whether the two are known to hold the same rows."""
+
+    @abstractmethod
+    def slices(self, column: str, progress: Progress) -> list[SliceRanking]:
+        """A ranking for each group of rows that a column tells apart."""
+
+    @abstractmethod
+    def rows(self, progress: Progress) -> ScoredRows:
+        """Each row's place, truth and score, in the source's order."""
+
+    @abstractmethod
+    def fetch(self, places: Array, progress: Progress) -> FetchedRows:
+        """The rows at these places, in this order."""
+
+    def split_at(self, cut: float) -> Ranking:
+        """The ranking, with exact counts on each side of `cut`. Only an engine's bands can lack them."""
+        return self.ranking
+
+    def evaluation(self, prevalence: float | None = None) -> Evaluation:
+        """These rows as they would count in use, where positives make up `prevalence` of all rows."""
+        reading = self.reading
+        if not self.ranking.mass:
+            raise CutlineError(f"{self.name}: every weight in {quoted(reading.weight)} is zero.")
+        costs = _cost_factor(reading.cost_fp), _cost_factor(reading.cost_fn)
+        return Evaluation(
+            ranking=self.ranking,
+            dataset=self,
+            name=self.score.column,
+            source=self.name,
+            label=reading.label,
+            positive=reading.classes.positive_name,
+            negative=reading.classes.negative_name,
+            skipped=self.skipped,
+            assumptions=self._assumptions(prevalence),
+            deployment=Deployment.of(self.ranking, costs, prevalence),
+        )
+
+    def _assumptions(self, prevalence: float | None) -> tuple[Note, ...]:
+        found: list[Note] = []
+        if self.skipped:
+            found.append(notes.Skipped(self.skipped))
+        if self.reading.where:
+            found.append(notes.Filtered(self.reading.where))
+        if prevalence is not None:
+            found.append(notes.Rescaled(prevalence))
+        if self.reading.weight:
+            found.append(notes.Weighted(self.reading.weight))
+        return (*found, *self.reading.notes, *self.source_notes)
+
+
+def _cost_factor(cost: Cost) -> float | None:
+    """A column's costs are already summed in the ranking, so they count once each."""
+    return 1.0 if isinstance(cost, str) else cost
+
+
+def no_usable_rows(source: str, reading: Reading, score: Score, matched: int) -> CutlineError:
+    """Why there is nothing to rank, given how many rows passed the filter."""
+    if not matched:
+        return CutlineError(f"No row of {source} meets --where {quoted(reading.where, 200)}.")
+    label, column = quoted(reading.label), quoted(score.column)
+    return CutlineError(f"No row of {source} has both a label in {label} and a score in {column}.")

@@ -1,0 +1,67 @@
+"""A source's table, which its models share and open again on demand."""
+
+from dataclasses import replace
+from threading import Lock
+
+import polars as pl
+
+from cutline.base.errors import CutlineError
+from cutline.base.options import Options
+from cutline.base.progress import Progress
+from cutline.columns.excerpt import Column, Excerpt
+from cutline.columns.question import ColumnPreview
+from cutline.tables.join import with_labels
+from cutline.tables.nested import flattened
+from cutline.tables.source import Source
+from cutline.tables.table import Table
+
+
+class SourceTable:
+    """The table of the first load is let go, so that those who never ask for rows or slices do not hold it."""
+
+    def __init__(self, source: Source, labels: Source | None, options: Options) -> None:
+        self.options = options
+        self._sources = [source] if labels is None else [source, labels]
+        self._fingerprints = self._fingerprints_now()
+        self._held: Table | None = None
+        self._columns: list[Column] = []
+        self._lock = Lock()
+
+    def open(self, progress: Progress) -> Table:
+        """A new table, with its nested fields as columns and its labels joined on."""
+        tables = [source.open(self.options, progress) for source in self._sources]
+        for table in tables:
+            if not table.columns or not table.head.size:
+                raise CutlineError(f"{table.name} has no rows of data.")
+        scores, *labels = [flattened(table) for table in tables]
+        if not labels:
+            return scores
+        return with_labels(scores, labels[0], self.options.join_on, progress)
+
+    def reopen(self, progress: Progress) -> Table:
+        """The same rows as were loaded, or an error if the source no longer holds them."""
+        self.check_unchanged()
+        with self._lock:
+            if self._held is None:
+                self._held = self.open(progress)
+            return self._held
+
+    def hold(self, table: Table) -> None:
+        """Keep a table that opening the source would not give again."""
+        self._held = table
+
+    def check_unchanged(self) -> None:
+        if self._fingerprints_now() != self._fingerprints:
+            raise CutlineError(f"{self._sources[0].name} has changed since it was loaded. Reload it (r in the app).")
+
+    def _fingerprints_now(self) -> list[object]:
+        return [source.fingerprint() for source in self._sources]
+
+    def keep_previews(self, excerpt: Excerpt) -> None:
+        # Gathering copies the rows. A slice would keep the whole table alive.
+        every_row = pl.int_range(excerpt.rows.size, eager=True, dtype=pl.UInt32)
+        self._columns = [replace(column, values=column.values.gather(every_row)) for column in excerpt.columns.values()]
+
+    @property
+    def previews(self) -> tuple[ColumnPreview, ...]:
+        return tuple(column.preview for column in self._columns)

@@ -1,0 +1,136 @@
+"""From a decision to its record."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from cutline.base.notes import Optimistic
+from cutline.base.version import __version__
+from cutline.evaluation import Evaluation
+from cutline.metrics.counts import CELLS
+from cutline.metrics.table import METRICS
+from cutline.report.command import command_for
+from cutline.report.record import (
+    BinRecord,
+    ComparisonRecord,
+    HoldoutRecord,
+    ModelRecord,
+    Record,
+    Results,
+    SliceRecord,
+    Verdict,
+)
+from cutline.statistics.calibration import Bin
+from cutline.statistics.comparison import Comparison
+from cutline.study.decision import Decision
+
+
+def record_of(decision: Decision, verdicts: Sequence[Verdict] = ()) -> Record:
+    """Work out everything that a report shows."""
+    study = decision.study
+    conditions = tuple(dict.fromkeys(verdict.condition for verdict in verdicts))
+    models = tuple(_model(decision, index) for index in range(len(study.models)))
+    comparisons = tuple(_comparison(decision, a, b, test) for (a, b), test in study.comparisons().items())
+    return Record(
+        version=__version__,
+        goal=decision.goal,
+        goal_met=None if decision.goal is None else not decision.unmet,
+        unmet=decision.unmet,
+        command=command_for(decision, conditions),
+        models=models,
+        requirements=tuple(verdicts),
+        comparisons=comparisons or None,
+    )
+
+
+def _model(decision: Decision, index: int) -> ModelRecord:
+    study = decision.study
+    model = study.models[index]
+    rule = decision.rules[index]
+    notes = model.noted
+    if decision.goal and not study.holdouts:
+        notes = (*notes, Optimistic())
+    return ModelRecord(
+        name=study.names[index],
+        source=model.source,
+        score=rule.score,
+        label=model.label,
+        positive=model.positive,
+        negative=model.negative,
+        skipped=model.skipped,
+        notes=notes,
+        rule=rule.operator,
+        threshold=rule.threshold,
+        results=_results(model, rule.threshold),
+        bounds=model.bounds,
+        calibration=tuple(_bin(each) for each in model.calibration.bins),
+        holdout=_holdout(decision, index),
+        by=study.request.options.by,
+        slices=_slices(decision, index),
+    )
+
+
+def _results(model: Evaluation, threshold: float, bootstrap: bool = True) -> Results:
+    point = model.at(threshold)
+    return Results(
+        rows=model.rows,
+        positives=model.positives,
+        counts={cell: point[cell] for cell in CELLS},
+        metrics={name: point.value(metric) for name, metric in METRICS.items()},
+        summary=model.summary,
+        intervals=model.intervals(point, bootstrap),
+    )
+
+
+def _bin(found: Bin) -> BinRecord:
+    return BinRecord(
+        low=found.low,
+        high=found.high,
+        size=found.size,
+        positives=found.positives,
+        mean_score=found.mean_score,
+        rate=found.rate,
+    )
+
+
+def _holdout(decision: Decision, index: int) -> HoldoutRecord | None:
+    if not decision.study.holdouts:
+        return None
+    holdout = decision.study.holdouts[index]
+    results = _results(holdout, decision.rules[index].threshold)
+    return HoldoutRecord(source=holdout.source, skipped=holdout.skipped, notes=holdout.noted, results=results)
+
+
+def _slices(decision: Decision, index: int) -> dict[str, SliceRecord] | None:
+    column = decision.study.request.options.by
+    if column is None:
+        return None
+    slices = decision.study.slices(index, column)
+    overall = decision.point(index)
+    records = {}
+    for name, part in slices.items():
+        signs = part.differences(part.evaluation.at(overall.threshold), overall, len(slices))
+        records[name] = SliceRecord(
+            results=_results(part.evaluation, overall.threshold, bootstrap=False),
+            differs={metric: "higher" if sign > 0 else "lower" for metric, sign in signs.items()},
+            too_small=part.small,
+        )
+    return records
+
+
+def _comparison(decision: Decision, a: int, b: int, test: Comparison) -> ComparisonRecord:
+    study = decision.study
+    record = ComparisonRecord(
+        a=study.names[a],
+        b=study.names[b],
+        difference=test.difference,
+        interval=test.interval,
+        z=test.z,
+        p=test.p,
+        method=test.method,
+    )
+    if test.pairs is None:
+        return record
+    cut_a = study.models[a].ranking.cut(decision.rules[a].threshold)
+    cut_b = study.models[b].ranking.cut(decision.rules[b].threshold)
+    only_a, only_b = test.pairs.only_right(cut_a, cut_b)
+    return replace(record, paired_rows=len(test.pairs.a.truth), only_a_right=only_a, only_b_right=only_b)

@@ -1,0 +1,149 @@
+"""A record as headings, sentences and tables, for the text and Markdown reports to lay out."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from cutline.base.text import UNDEFINED, amount, exact, fixed, p_value, plural, span
+from cutline.evaluation import SUMMARIES
+from cutline.metrics.table import METRICS
+from cutline.report.record import ComparisonRecord, ModelRecord, Record, Results, SliceRecord
+
+Row = tuple[str, ...]
+
+_ONLY_IF_DEFINED = ("cost", "net_benefit")
+"""These need costs or probabilities, so being undefined is no news."""
+_SLICE_RATES = ("precision", "recall", "fpr", "roc_auc")
+_SLICE_MARKS = {"higher": "+", "lower": "-"}
+_SLICE_LEGEND = "+ and - mark a rate that differs from the other rows' beyond noise; ? marks too few rows to judge."
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str = ""
+    sentences: tuple[str, ...] = ()
+    table: tuple[Row, ...] = ()
+    """The first row is the header."""
+    plots_of: int | None = None
+    """The model whose curves may follow."""
+
+
+def sections_of(record: Record) -> Iterator[Section]:
+    for index, model in enumerate(record.models):
+        yield Section(f"{model.score} in {model.source}", _facts(model, record.goal))
+        yield Section(table=_matrix(model))
+        yield Section(table=_figures(model), plots_of=index)
+        yield _calibration(model)
+        if model.slices is not None:
+            yield Section(f"By {model.by}", (_SLICE_LEGEND,), _slices(model.results, model.slices))
+    if record.comparisons:
+        yield Section("Comparison of ROC AUC", table=_comparisons(record.comparisons))
+    if record.unmet:
+        yield Section("Goal not met", record.unmet)
+    if record.requirements:
+        yield Section("Requirements", tuple(str(verdict) for verdict in record.requirements))
+
+
+def _facts(model: ModelRecord, goal: str | None) -> tuple[str, ...]:
+    facts = [f"Rule: {model.score} {model.rule} {exact(model.threshold)} means {model.positive}"]
+    if goal:
+        facts.append(f"Goal: {goal}")
+    facts.append(f"Data: {_size(model.results, model.positive)} in {model.label}")
+    facts += [f"Note: {note}" for note in model.notes]
+    for area, ends in model.bounds.items():
+        facts.append(f"Bounds: {SUMMARIES[area].label} lies within {span(ends, 6)}")
+    if holdout := model.holdout:
+        size = _size(holdout.results, model.positive)
+        facts.append(f"Holdout: {holdout.source}, {size}, at the same threshold")
+        facts += [f"Note on the holdout: {note}" for note in holdout.notes if note not in model.notes]
+    return tuple(facts)
+
+
+def _size(results: Results, positive: str) -> str:
+    return f"{plural(results.rows, 'row')}, {results.positives:,} of them {positive}"
+
+
+def _with_holdout(model: ModelRecord) -> list[Results]:
+    if model.holdout is None:
+        return [model.results]
+    return [model.results, model.holdout.results]
+
+
+def _matrix(model: ModelRecord) -> tuple[Row, ...]:
+    def cells(*names: str) -> list[str]:
+        return [f"{name.upper()} {amount(results.counts[name])}" for results in _with_holdout(model) for name in names]
+
+    calls = [f"says {model.positive}", f"says {model.negative}"]
+    if model.holdout:
+        calls += [f"holdout {call}" for call in calls]
+    return (
+        ("", *calls),
+        (f"is {model.positive}", *cells("tp", "fn")),
+        (f"is {model.negative}", *cells("fp", "tn")),
+    )
+
+
+def _figures(model: ModelRecord) -> tuple[Row, ...]:
+    def row(name: str, label: str, show: Callable[[float | None], str]) -> Row:
+        cells = [label]
+        for results in _with_holdout(model):
+            cells += [show(_figure(results, name)), span(results.intervals.get(name))]
+        return tuple(cells)
+
+    header: Row = ("Metric", "Value", "95% CI")
+    if model.holdout:
+        header += ("Holdout", "95% CI")
+    rows = [header]
+    for name, metric in METRICS.items():
+        if model.results.metrics[name] is not None or name not in _ONLY_IF_DEFINED:
+            rows.append(row(name, metric.label, metric.show))
+    for name, summary in SUMMARIES.items():
+        if model.results.summary[name] is not None or not summary.needs_probabilities:
+            rows.append(row(name, summary.label, fixed))
+    return tuple(rows)
+
+
+def _figure(results: Results, name: str) -> float | None:
+    return results.metrics[name] if name in results.metrics else results.summary[name]
+
+
+def _calibration(model: ModelRecord) -> Section:
+    rows: list[Row] = [("Scores", "Rows", "Mean score", f"Share {model.positive}")]
+    for each in model.calibration:
+        scores = f"{each.low:.6g} to {each.high:.6g}"
+        rows.append((scores, amount(each.size), fixed(each.mean_score), fixed(each.rate)))
+    has_probabilities = model.results.summary["ece"] is not None
+    return Section("Calibration" if has_probabilities else "Rate by score", table=tuple(rows))
+
+
+def _slices(overall: Results, slices: dict[str, SliceRecord]) -> tuple[Row, ...]:
+    header = ("Slice", "Rows", "Positives", "Flag rate", "Precision", "Recall", "FPR", "AUC")
+    every_row = SliceRecord(results=overall, differs={}, too_small=False)
+    rows = [_slice_row(name, part) for name, part in slices.items()]
+    return (header, _slice_row("(all)", every_row), *rows)
+
+
+def _slice_row(name: str, part: SliceRecord) -> Row:
+    results = part.results
+    marks = {rate: _SLICE_MARKS[way] for rate, way in part.differs.items()}
+    cells = [
+        f"{name} ?" if part.too_small else name,
+        f"{results.rows:,}",
+        f"{results.positives:,}",
+        fixed(results.metrics["flag_rate"]),
+    ]
+    for rate in _SLICE_RATES:
+        value = marks.get(rate, "") + fixed(_figure(results, rate))
+        interval = span(results.intervals.get(rate), 2)
+        cells.append(f"{value} {interval}".strip())
+    return tuple(cells)
+
+
+def _comparisons(comparisons: tuple[ComparisonRecord, ...]) -> tuple[Row, ...]:
+    rows: list[Row] = [("Models", "Difference", "95% CI", "z", "p", "Alone right", "Test")]
+    for test in comparisons:
+        alone_right = UNDEFINED
+        if test.paired_rows is not None:
+            alone_right = f"{test.only_a_right:,} / {test.only_b_right:,}"
+        figures = fixed(test.difference), span(test.interval), fixed(test.z), p_value(test.p)
+        rows.append((f"{test.a} minus {test.b}", *figures, alone_right, test.method))
+    return tuple(rows)
