@@ -1,100 +1,163 @@
 """Users' text and numbers, as they appear in messages and on screen."""
 
 import math
+import os
 import re
+import shlex
 from collections.abc import Callable, Iterable
-from decimal import Decimal, InvalidOperation
+from decimal import Decimal
 
 UNDEFINED = "—"
+MAX_QUOTED = 60
+MAX_LISTED = 12
 
 _BREAKS = re.compile("[\t\n\r\u2028\u2029]")
 # Controls, the marks that reorder a line, and the surrogates that undecodable file names carry.
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_COMMA_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
+_PLAIN_IN_SHELL = frozenset(range(ord(" "), ord("~") + 1)) - frozenset(b"'\\")
+
+_TINY_AMOUNT = 0.1
+_LARGE_AMOUNT = 1e5
+_HUGE_AMOUNT = 1e15
+_SMALLEST_P_VALUE = 0.0001
+
+
+# Words
 
 
 def inert(text: str) -> str:
     """One line that a terminal will show and not obey."""
-    return text if text.isprintable() else _CONTROLS.sub("\ufffd", _BREAKS.sub(" ", text))
+    if text.isprintable():
+        return text
+    one_line = _BREAKS.sub(" ", text)
+    return _CONTROLS.sub("\N{REPLACEMENT CHARACTER}", one_line)
 
 
-def quoted(value: object, limit: int = 60) -> str:
+def quoted(value: object, limit: int = MAX_QUOTED) -> str:
+    """In double quotes, and cut short after `limit` characters."""
     text = str(value)
-    return f'"{text if len(text) <= limit else text[:limit] + "…"}"'
+    if len(text) > limit:
+        text = text[:limit] + "…"
+    return f'"{text}"'
 
 
-def listed(values: Iterable[object], last: str = "and", limit: int = 12) -> str:
+def listed(values: Iterable[object], last: str = "and", limit: int = MAX_LISTED) -> str:
+    """As in "a", "b" and "c". Values after the first `limit` are only counted."""
     items = [quoted(value) for value in values]
     if len(items) > limit:
-        items = [*items[:limit], f"{len(items) - limit:,} more"]
-    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
+        items[limit:] = [f"{len(items) - limit:,} more"]
+    if len(items) <= 1:
+        return "".join(items)
+    *others, final = items
+    return f"{', '.join(others)} {last} {final}"
 
 
 def suggestion(wrong: str, known: Iterable[str]) -> str:
-    from difflib import get_close_matches
+    """A sentence to add to an error, with a space before it, or nothing if no known name is close."""
+    from difflib import get_close_matches  # Only errors need it, so start-up does not wait for it.
 
-    folded = {name.casefold(): name for name in known}
-    nearest = get_close_matches(wrong.casefold(), folded, n=1)
-    return f" Did you mean {quoted(folded[nearest[0]])}?" if nearest else ""
+    by_folded = {name.casefold(): name for name in known}
+    matches = get_close_matches(wrong.casefold(), by_folded, n=1)
+    if not matches:
+        return ""
+    return f" Did you mean {quoted(by_folded[matches[0]])}?"
 
 
 def plural(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    """As in 1 row and 1,200 rows."""
+    ending = "" if number == 1 else "s"
+    return f"{number:,} {noun}{ending}"
+
+
+def shell_word(text: str) -> str:
+    """`text` as one shell argument, with any control characters spelled out."""
+    if inert(text) == text:
+        return shlex.quote(text)
+    spelled = "".join(_shell_byte(byte) for byte in os.fsencode(text))
+    return f"$'{spelled}'"
+
+
+def _shell_byte(byte: int) -> str:
+    if byte in _PLAIN_IN_SHELL:
+        return chr(byte)
+    return f"\\x{byte:02x}"
+
+
+# Numbers
 
 
 def exact(value: float) -> str:
     """The shortest text that reads back as this number."""
-    return repr(float(value) + 0.0).removesuffix(".0")
+    without_negative_zero = float(value) + 0.0
+    return repr(without_negative_zero).removesuffix(".0")
 
 
 def fixed(value: float | None, places: int = 3) -> str:
-    return UNDEFINED if value is None or math.isnan(value) else f"{value:z.{places}f}"
+    """With this many decimal places, or a dash if it is undefined."""
+    if value is None or math.isnan(value):
+        return UNDEFINED
+    return f"{value:z.{places}f}"
 
 
 def amount(value: float | None) -> str:
     """A count, a sum of weights or a sum of money."""
     if value is None:
         return UNDEFINED
-    if abs(value) >= 1e15 or 0 < abs(value) < 0.1:
+    size = abs(value)
+    if size >= _HUGE_AMOUNT or 0 < size < _TINY_AMOUNT:
         return f"{value:.3g}"
-    return f"{value:z,.0f}" if abs(value) >= 1e5 else f"{value:z,.2f}".removesuffix(".00")
+    if size >= _LARGE_AMOUNT:
+        return f"{value:z,.0f}"
+    return f"{value:z,.2f}".removesuffix(".00")
 
 
 def change(now: float | None, before: float | None, show: Callable[[float], str] = amount) -> str:
-    return "" if now is None or before is None else ("−" if now < before else "+") + show(abs(now - before))
+    """The difference with its sign, or nothing if either value is undefined."""
+    if now is None or before is None:
+        return ""
+    sign = "−" if now < before else "+"
+    return sign + show(abs(now - before))
 
 
 def percent(share: float | None) -> str:
-    return UNDEFINED if share is None else f"{100 * share:.3g}%"
+    """A share of 1 as a percentage, to three significant digits."""
+    if share is None:
+        return UNDEFINED
+    return f"{100 * share:.3g}%"
 
 
 def span(interval: tuple[float, float] | None, places: int = 3) -> str:
+    """An interval's two ends, or nothing if there is none."""
     if interval is None:
         return ""
-    return (" to " if interval[0] < 0 else "–").join(fixed(end, places) for end in interval)
-
-
-def typed_number(text: str | float) -> float | None:
-    """A number as someone types it: 0.5, 1e-3, 0.1%, 1,500 or inf."""
-    body = str(text).strip().replace("−", "-")
-    if re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?", body):
-        body = body.replace(",", "")
-    try:
-        number = Decimal(body.removesuffix("%"))
-        return None if number.is_nan() else float(number.scaleb(-2) if body.endswith("%") else number)
-    except (InvalidOperation, ArithmeticError):
-        return None
-
-
-def shell_word(text: str) -> str:
-    """`text` as one shell argument, with any control characters spelled out."""
-    import os
-    import shlex
-
-    if inert(text) == text:
-        return shlex.quote(text)
-    plain = set(range(32, 127)) - set(b"'\\")
-    return "$'" + "".join(chr(byte) if byte in plain else f"\\x{byte:02x}" for byte in os.fsencode(text)) + "'"
+    low, high = interval
+    # A dash beside a minus sign is hard to read.
+    link = " to " if low < 0 else "–"
+    return fixed(low, places) + link + fixed(high, places)
 
 
 def p_value(p: float | None) -> str:
-    return UNDEFINED if p is None else "<0.0001" if p < 1e-4 else f"{p:.4f}"
+    """To four places, and never rounded to zero."""
+    if p is None:
+        return UNDEFINED
+    if p < _SMALLEST_P_VALUE:
+        return f"<{_SMALLEST_P_VALUE}"
+    return f"{p:.4f}"
+
+
+def typed_number(text: str | float) -> float | None:
+    """A number as someone types it: 0.5, 1e-3, 0.1%, 1,500 or inf. None if it is not one."""
+    typed = str(text).strip().replace("−", "-")
+    if _COMMA_THOUSANDS.fullmatch(typed):
+        typed = typed.replace(",", "")
+    try:
+        # As a decimal, so that 0.7% is the same float as 0.007.
+        number = Decimal(typed.removesuffix("%"))
+        if typed.endswith("%"):
+            number = number.scaleb(-2)
+    except ArithmeticError:
+        return None
+    if number.is_nan():
+        return None
+    return float(number)

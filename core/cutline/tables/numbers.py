@@ -1,5 +1,7 @@
 """Numbers as files spell them: padded, with decimal commas, with thousands separators or as percentages."""
 
+from typing import NamedTuple
+
 import numpy as np
 import polars as pl
 
@@ -7,84 +9,136 @@ from cutline.ranking.sorting import Array
 
 MISSING = frozenset({"", "na", "nan", "-nan", "null", "n/a", "#n/a", "<na>", "none", "\\n"})
 
-_EITHER = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}%?$"
-_COMMA = r"^[+-]?(\d*,\d+([eE][+-]?\d+)?|[1-9]\d{0,2}(\.\d{3})+,\d+|[1-9]\d{0,2}(\.\d{3}){2,})%?$"
-_GROUPED = r"^[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?%?$"
+_FLOAT64_DIGITS = 15
+
+_LEADING_GROUP = r"[1-9]\d{0,2}"
+_AMBIGUOUS = rf"^[+-]?{_LEADING_GROUP}[.,]\d{{3}}%?$"  # 1,234 or 1.234
+_COMMA_THOUSANDS = rf"^[+-]?{_LEADING_GROUP}(,\d{{3}})+(\.\d+)?%?$"  # 1,234.5
+_DECIMAL_COMMA = (
+    r"^[+-]?("
+    r"\d*,\d+([eE][+-]?\d+)?"  # 0,5
+    rf"|{_LEADING_GROUP}(\.\d{{3}})+,\d+"  # 1.234,5
+    rf"|{_LEADING_GROUP}(\.\d{{3}}){{2,}}"  # 1.234.567
+    r")%?$"
+)
+_DECORATION = r"[^-+\d.,%eE]"
+_PADDING_OR_CURRENCY = r"""^[\s"$€£¥]+|[\s"$€£¥]+$"""
+_GAP_IN_NUMBER = r"(\d)[ '\x{a0}\x{202f}](\d{3}\b)|\s(%)"  # 1 234, 1'234 or 5 %
 
 
 def as_text(values: pl.Series) -> pl.Series:
+    """Values of any type as text, including those that Polars will not cast."""
     if values.dtype.is_nested() or values.dtype in (pl.Binary, pl.Duration, pl.Object):
-        return pl.Series(values.name, [None if each is None else str(each) for each in values.to_list()], pl.String)
+        texts = [None if value is None else str(value) for value in values.to_list()]
+        return pl.Series(values.name, texts, pl.String)
     return values.cast(pl.String)
 
 
 def is_missing(text: pl.Series) -> pl.Series:
-    return text.str.strip_chars().str.to_lowercase().is_in(list(MISSING)).fill_null(True)
+    """Which values are null, or one of the ways in which tools spell it."""
+    folded = text.str.strip_chars().str.to_lowercase()
+    return folded.is_in(list(MISSING)).fill_null(True)
+
+
+class Numbers(NamedTuple):
+    floats: Array
+    """NaN where a value is missing or unread."""
+    unread: Array
+    """The positions of values that are neither numbers nor missing."""
 
 
 class NumberReader:
     """Reads one column, and remembers its decimal mark from batch to batch."""
 
     def __init__(self) -> None:
-        self._marks: set[str] = set()
-
-    def read(self, values: pl.Series) -> tuple[Array, Array]:
-        """Floats, with NaN where missing, and the positions of values that are neither."""
-        nowhere = np.empty(0, np.int64)
-        if values.dtype.is_float():
-            return values.to_numpy(), nowhere
-        if values.dtype.is_integer() or values.dtype in (pl.Boolean, pl.Null):
-            return values.cast(pl.Float64).to_numpy(), nowhere
-        text = as_text(values)
-        numbers = text.cast(pl.Float64, strict=False)
-        if numbers.null_count() > text.null_count() or "," in self._marks:
-            numbers = self._spelled(text)
-        if numbers.null_count() == text.null_count():
-            return numbers.to_numpy(), nowhere
-        unread = numbers.is_null().arg_true()
-        return numbers.to_numpy(), unread.filter(~is_missing(text.gather(unread))).to_numpy()
-
-    def _spelled(self, text: pl.Series) -> pl.Series:
-        if text.str.contains(r"[^-+\d.,%eE]").any():
-            text = text.str.replace_all(r"""^[\s"$€£¥]+|[\s"$€£¥]+$""", "").str.replace("−", "-", literal=True)
-            text = text.str.replace_all(r"(\d)[ '\x{a0}\x{202f}](\d{3}\b)|\s(%)", "$1$2$3")
-        if self.decimal_comma and not text.str.contains(".", literal=True).any():
-            return _cast(text.str.replace(",", ".", literal=True))
-        either = text.str.contains(_EITHER)
-        comma = text.str.contains(_COMMA) & ~either
-        if comma.any():
-            self._marks.add(",")
-        if (text.str.contains(".", literal=True) & ~comma & ~either).any():
-            self._marks.add(".")
-        # 1,234 and 1.234 follow the column's other values. With nothing to go by, 1,234 stays unread.
-        if self.decimal_comma:
-            comma |= either
-        if comma.any():
-            swapped = text.str.replace_all(".", "", literal=True).str.replace(",", ".", literal=True)
-            text = swapped.zip_with(comma.fill_null(False), text)
-        if text.str.contains(",", literal=True).any():
-            grouped = text.str.contains(_GROUPED) & (~either | (self._marks == {"."}))
-            text = text.str.replace_all(",", "", literal=True).zip_with(grouped.fill_null(False), text)
-        return _cast(text)
+        self._seen_comma = False
+        self._seen_point = False
 
     @property
     def decimal_comma(self) -> bool:
-        return self._marks == {","}
+        """Whether every value so far that shows its decimal mark has a comma."""
+        return self._seen_comma and not self._seen_point
 
+    def read(self, values: pl.Series) -> Numbers:
+        """The column's next values, of any type, as floats."""
+        nowhere = np.empty(0, np.int64)
+        if values.dtype.is_float():
+            return Numbers(values.to_numpy(), nowhere)
+        if values.dtype.is_integer() or values.dtype in (pl.Boolean, pl.Null):
+            return Numbers(values.cast(pl.Float64).to_numpy(), nowhere)
+        text = as_text(values)
+        floats = text.cast(pl.Float64, strict=False)
+        # After a decimal comma, even a plain 1.234 may not mean what Polars takes it to.
+        if floats.null_count() > text.null_count() or self._seen_comma:
+            floats = _to_floats(self._with_decimal_points(_undecorated(text)))
+        if floats.null_count() == text.null_count():
+            return Numbers(floats.to_numpy(), nowhere)
+        nulls = floats.is_null().arg_true()
+        unread = nulls.filter(~is_missing(text.gather(nulls)))
+        return Numbers(floats.to_numpy(), unread.to_numpy())
 
-def _cast(text: pl.Series) -> pl.Series:
-    # An exponent gives the decimal result, which dividing by 100 does not.
-    return text.str.replace("%", "e-2", literal=True).cast(pl.Float64, strict=False)
+    def _with_decimal_points(self, text: pl.Series) -> pl.Series:
+        """1,234 and 1.234 follow the column's other values. With nothing to go by, 1,234 stays as it is."""
+        has_point = text.str.contains(".", literal=True)
+        if self.decimal_comma and not has_point.any():
+            return text.str.replace(",", ".", literal=True)
+        ambiguous = text.str.contains(_AMBIGUOUS)
+        by_comma = text.str.contains(_DECIMAL_COMMA) & ~ambiguous
+        by_point = has_point & ~by_comma & ~ambiguous
+        self._seen_comma |= by_comma.any()
+        self._seen_point |= by_point.any()
+        if self.decimal_comma:
+            by_comma |= ambiguous
+        text = _commas_to_points(text, by_comma)
+        return self._without_comma_thousands(text, ambiguous)
+
+    def _without_comma_thousands(self, text: pl.Series, ambiguous: pl.Series) -> pl.Series:
+        if not text.str.contains(",", literal=True).any():
+            return text
+        grouped = text.str.contains(_COMMA_THOUSANDS)
+        decimal_point = self._seen_point and not self._seen_comma
+        if not decimal_point:
+            grouped &= ~ambiguous
+        ungrouped = text.str.replace_all(",", "", literal=True)
+        return ungrouped.zip_with(grouped.fill_null(False), text)
 
 
 def why_unread(value: object) -> str:
-    if pl.Series([str(value).strip()]).str.contains(_EITHER).all():
+    """The end of the sentence that reports a value which `NumberReader` could not read."""
+    text = pl.Series([str(value).strip()])
+    if text.str.contains(_AMBIGUOUS).all():
         return "where the comma could mark decimals or thousands. Save the column without thousands separators."
     return "which is not a number."
 
 
 def complement(scores: Array) -> Array:
     """1 − score as decimals give it, so that 1 − 0.8 meets a threshold of 0.2."""
-    wide = scores if scores.dtype == np.float64 else pl.Series(scores).cast(pl.String).cast(pl.Float64).to_numpy()
-    result: Array = np.where(wide.round(15) == wide, (1 - wide).round(15), 1 - wide)
+    wide = scores
+    if scores.dtype != np.float64:
+        # By way of text, so that a narrow 0.8 becomes 0.8 and not 0.80000001.
+        wide = pl.Series(scores).cast(pl.String).cast(pl.Float64).to_numpy()
+    is_short_decimal = wide.round(_FLOAT64_DIGITS) == wide
+    rest = 1 - wide
+    result: Array = np.where(is_short_decimal, rest.round(_FLOAT64_DIGITS), rest)
     return result.astype(scores.dtype)
+
+
+def _undecorated(text: pl.Series) -> pl.Series:
+    if not text.str.contains(_DECORATION).any():
+        return text
+    text = text.str.replace_all(_PADDING_OR_CURRENCY, "")
+    text = text.str.replace("−", "-", literal=True)
+    return text.str.replace_all(_GAP_IN_NUMBER, "$1$2$3")
+
+
+def _commas_to_points(text: pl.Series, chosen: pl.Series) -> pl.Series:
+    if not chosen.any():
+        return text
+    ungrouped = text.str.replace_all(".", "", literal=True)
+    pointed = ungrouped.str.replace(",", ".", literal=True)
+    return pointed.zip_with(chosen.fill_null(False), text)
+
+
+def _to_floats(text: pl.Series) -> pl.Series:
+    # An exponent gives the decimal result, which dividing by 100 does not.
+    return text.str.replace("%", "e-2", literal=True).cast(pl.Float64, strict=False)

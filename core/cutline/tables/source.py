@@ -1,4 +1,8 @@
-"""What the user names: a file, a folder, a pipe, a sample, a database or arrays. Nothing is read until it is opened."""
+"""What the user names: a file, a folder, a pipe, a sample, a database or arrays. Nothing is read until it is opened.
+
+The command line makes sources before it draws anything, so the readers, which need NumPy and Polars,
+are imported only inside the methods that use them.
+"""
 
 import os
 from abc import ABC, abstractmethod
@@ -14,8 +18,12 @@ from cutline.base.text import suggestion
 if TYPE_CHECKING:
     from cutline.tables.table import Table
 
+_MAX_NAMES_COMPARED = 2000
+
 
 class Source(ABC):
+    """Somewhere that rows come from."""
+
     name: str
 
     @property
@@ -33,54 +41,68 @@ class Source(ABC):
         return None
 
     @abstractmethod
-    def open(self, options: Options, progress: Progress) -> "Table": ...
+    def open(self, options: Options, progress: Progress) -> "Table":
+        """The rows as they are now."""
+
+
+@dataclass(frozen=True)
+class _FileState:
+    path: Path
+    size: int
+    modified: int
+    inode: int
+
+    @classmethod
+    def of(cls, path: Path) -> "_FileState":
+        status = path.stat()
+        return cls(path, status.st_size, status.st_mtime_ns, status.st_ino)
 
 
 @dataclass(eq=False)
 class PathSource(Source):
+    """A file, or a folder of parts."""
+
     name: str
     path: Path
     sample: str | None = None
+    """The name of the bundled data set, if it is one."""
 
     @property
     def arguments(self) -> list[str]:
-        return ["--sample", self.sample] if self.sample else [f"./{self.name}" if self.name[0] == "-" else self.name]
+        if self.sample:
+            return ["--sample", self.sample]
+        if self.name.startswith("-"):
+            return [f"./{self.name}"]  # Or it would be read as an option.
+        return [self.name]
 
     @property
     def paths(self) -> list[Path]:
         return [self.path]
 
-    def _files(self) -> list[Path]:
-        from cutline.tables.formats.folder import parts_of
-
-        return parts_of(self.path) if os.path.isdir(self.path) else [self.path]
-
     def fingerprint(self) -> object:
         try:
-            return [(path, (stat := path.stat()).st_size, stat.st_mtime_ns, stat.st_ino) for path in self._files()]
+            return [_FileState.of(path) for path in self._files()]
         except OSError:
             return "gone"
 
     def open(self, options: Options, progress: Progress) -> "Table":
-        from cutline.tables.formats import read_file
         from cutline.tables.formats.file import File
-        from cutline.tables.formats.folder import FolderTable
+        from cutline.tables.formats.folder import read_folder
+        from cutline.tables.formats.registry import read_file
 
         if not os.path.exists(self.path):
-            beside = (
-                os.listdir(self.path.parent)
-                if os.access(self.path.parent, os.R_OK) and self.path.parent.is_dir()
-                else []
-            )
-            raise CutlineError(f"There is no file {self.name}.{suggestion(self.path.name, beside[:2000])}")
-        if not self.path.is_dir():
-            return read_file(File(self.name, self.path), options, progress)
-        parts = {}
-        for path in self._files():
-            within = path.relative_to(self.path)
-            progress.report(f"Opening {within}")
-            parts[within] = read_file(File(str(Path(self.name, within)), path), options, progress)
-        return FolderTable(self.name, parts)
+            nearest = suggestion(self.path.name, _names_in(self.path.parent))
+            raise CutlineError(f"There is no file {self.name}.{nearest}")
+        if self.path.is_dir():
+            return read_folder(self.name, self.path, options, progress)
+        return read_file(File(self.name, self.path), options, progress)
+
+    def _files(self) -> list[Path]:
+        from cutline.tables.formats.folder import parts_of
+
+        if os.path.isdir(self.path):
+            return parts_of(self.path)
+        return [self.path]
 
 
 @dataclass(eq=False)
@@ -92,8 +114,8 @@ class PipeSource(Source):
     _content: bytes | None = field(default=None, repr=False)
 
     def open(self, options: Options, progress: Progress) -> "Table":
-        from cutline.tables.formats import read_file
-        from cutline.tables.formats.file import File, read_all
+        from cutline.tables.formats.file import File, read_all, unreadable
+        from cutline.tables.formats.registry import read_file
 
         if self._content is None:
             progress.report(f"Waiting for {self.name}")
@@ -101,14 +123,22 @@ class PipeSource(Source):
                 with open(self.pipe, "rb") as stream:
                     self._content = read_all(self.name, stream)
             except OSError as error:
-                raise CutlineError(f"Cannot read {self.name}: {error.strerror}.") from None
+                raise unreadable(self.name, error) from None
         return read_file(File(self.name, self._content), options, progress)
 
 
 @dataclass(eq=False)
 class TableSource(Source):
+    """A table that is already open, such as one made of a caller's arrays."""
+
     name: str
     table: "Table"
 
     def open(self, options: Options, progress: Progress) -> "Table":
         return self.table
+
+
+def _names_in(folder: Path) -> list[str]:
+    if os.access(folder, os.R_OK) and folder.is_dir():
+        return os.listdir(folder)[:_MAX_NAMES_COMPARED]
+    return []

@@ -1,6 +1,7 @@
 """What every format becomes: named columns, read in batches."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -18,14 +19,17 @@ from cutline.tables.numbers import NumberReader, why_unread
 MAX_COLUMNS = 20_000
 HEAD_ROWS = 5_000
 BATCH_ROWS = 1 << 18
+FIRST_PLACE = 1
 
 
 @dataclass(frozen=True)
 class Batch:
+    """Some rows of a table, each of which knows its place in the file, so that an error can name it."""
+
     columns: Mapping[str, pl.Series]
     size: int
-    where: int | Array
-    """The place of each row, or of the first if the rest follow it."""
+    numbering: int | Array
+    """The place of each row, or only of the first if the rest follow it."""
     fraction: float | None = None
     """How much of the table has been read."""
 
@@ -35,38 +39,67 @@ class Batch:
 
     @property
     def places(self) -> Array:
-        return np.arange(self.where, self.where + self.size) if isinstance(self.where, int) else self.where
+        if isinstance(self.numbering, int):
+            return np.arange(self.numbering, self.numbering + self.size)
+        return self.numbering
 
     def pick(self, positions: Array) -> "Batch":
+        """The rows at these positions in the batch, counting from 0."""
         indices = pl.Series(positions).cast(pl.UInt32)
         columns = {name: self[name].gather(indices) for name in self.columns}
-        places = self.where + positions if isinstance(self.where, int) else self.where[positions]
-        return replace(self, columns=columns, size=len(positions), where=places)
+        return replace(self, columns=columns, size=len(positions), numbering=self._places_at(positions))
 
     def keep(self, mask: Array) -> "Batch":
-        return self if mask.all() else self.pick(np.flatnonzero(mask))
+        """The rows for which `mask` is true."""
+        if mask.all():
+            return self
+        return self.pick(np.flatnonzero(mask))
 
     def first(self, rows: int) -> "Batch":
-        places = self.where if isinstance(self.where, int) else self.where[:rows]
-        return Batch({name: self[name].head(rows) for name in self.columns}, min(rows, self.size), places)
+        """At most this many rows."""
+        return self.between(0, min(rows, self.size), self.columns)
 
+    def between(self, start: int, stop: int, columns: Iterable[str]) -> "Batch":
+        """A slice of some columns, which copies nothing."""
+        sliced = {name: self[name][start:stop] for name in columns}
+        if isinstance(self.numbering, int):
+            return Batch(sliced, stop - start, self.numbering + start)
+        return Batch(sliced, stop - start, self.numbering[start:stop])
 
-def stacked(pieces: Sequence[pl.Series]) -> pl.Series:
-    if len({piece.dtype for piece in pieces}) == 1:
-        return pl.concat(pieces)
-    return pl.concat([piece.to_frame("value") for piece in pieces], how="vertical_relaxed").to_series()
+    def _places_at(self, positions: Array) -> Array:
+        if isinstance(self.numbering, int):
+            return self.numbering + positions
+        return self.numbering[positions]
 
 
 def concatenated(batches: Iterable[Batch], columns: Sequence[str]) -> Batch:
+    """These columns of all the batches, as one."""
     found = list(batches)
     if not found:
-        return Batch({name: pl.Series([], dtype=pl.String) for name in columns}, 0, 0)
-    merged = {name: stacked([batch[name] for batch in found]) for name in columns}
-    places = found[0].where if len(found) == 1 else np.concatenate([batch.places for batch in found])
-    return Batch(merged, sum(batch.size for batch in found), places)
+        empty = {name: pl.Series([], dtype=pl.String) for name in columns}
+        return Batch(empty, size=0, numbering=0)
+    merged = {name: _stacked([batch[name] for batch in found]) for name in columns}
+    size = sum(batch.size for batch in found)
+    if len(found) == 1:
+        return Batch(merged, size, found[0].numbering)
+    return Batch(merged, size, np.concatenate([batch.places for batch in found]))
+
+
+def _stacked(pieces: Sequence[pl.Series]) -> pl.Series:
+    if len({piece.dtype for piece in pieces}) == 1:
+        return pl.concat(pieces)
+    # Only frames can be widened to a type that holds them all.
+    frames = [piece.to_frame("value") for piece in pieces]
+    return pl.concat(frames, how="vertical_relaxed").to_series()
 
 
 class Table(ABC):
+    """Rows that can be read any number of times.
+
+    A format sets `name`, `columns` and `notes`, and writes `batches`. It overrides `first_batches` and `take`
+    only to make them quicker, and `place` if its rows are not simply counted.
+    """
+
     name: str
     columns: list[str]
     notes: list[Note]
@@ -79,68 +112,90 @@ class Table(ABC):
     def batches(self, columns: Sequence[str], numeric: Collection[str] = ()) -> Iterator[Batch]:
         """Every row, in order. `numeric` names columns that text formats may parse as they read."""
 
+    def first_batches(self) -> Iterator[Batch]:
+        """Every column, for at least the rows that `head` needs."""
+        return self.batches(self.columns)
+
     def place(self, place: int) -> str:
+        """A row's place in words, as a user would look for it."""
         return f"row {place:,}"
+
+    def take(self, places: Array, columns: Sequence[str], progress: Progress) -> Batch:
+        """The rows at these ascending places."""
+        found = []
+        rows = 0
+        for batch in self.read(columns, progress):
+            wanted = batch.keep(np.isin(batch.places, places))
+            found.append(wanted)
+            rows += wanted.size
+            if rows == len(places):
+                break
+        return concatenated(found, columns)
 
     @cached_property
     def head(self) -> Batch:
         """The first rows: one more than `HEAD_ROWS`, if there are more."""
-        found: list[Batch] = []
+        wanted = HEAD_ROWS + 1
+        found = []
+        rows = 0
         for batch in self.first_batches():
-            found.append(batch.first(HEAD_ROWS + 1))
-            if sum(each.size for each in found) > HEAD_ROWS:
+            found.append(batch.first(wanted))
+            rows += batch.size
+            if rows >= wanted:
                 break
-        return concatenated(found, self.columns).first(HEAD_ROWS + 1)
-
-    def first_batches(self) -> Iterator[Batch]:
-        return self.batches(self.columns)
+        return concatenated(found, self.columns).first(wanted)
 
     def read(
         self, columns: Iterable[str], progress: Progress, numeric: Collection[str] = (), doing: str = "Reading"
     ) -> Iterator[Batch]:
+        """`batches`, with progress reported and a chance to cancel between them."""
+        distinct = list(dict.fromkeys(columns))
         rows = 0
-        for batch in self.batches(list(dict.fromkeys(columns)), numeric):
+        for batch in self.batches(distinct, numeric):
             rows += batch.size
             progress.report(f"{doing} {self.name}: {rows:,} rows", batch.fraction)
             yield batch
 
     def whole(self, progress: Progress) -> Batch:
+        """Every row and column, in memory at once."""
         return concatenated(self.read(self.columns, progress), self.columns)
-
-    def take(self, places: Array, columns: Sequence[str], progress: Progress) -> Batch:
-        """The rows at these ascending places."""
-        found = []
-        for batch in self.read(columns, progress):
-            found.append(batch.keep(np.isin(batch.places, places)))
-            if sum(each.size for each in found) == len(places):
-                break
-        return concatenated(found, columns)
 
     def numbers(self, batch: Batch, column: str, reader: NumberReader) -> Array:
         """A column as floats, or an error that names its first value that is neither a number nor missing."""
-        numbers, unread = reader.read(batch[column])
+        values = batch[column]
+        numbers, unread = reader.read(values)
         if len(unread):
-            value = batch[column][int(unread[0])]
-            raise self.error(batch.places[unread[0]], column, value, why_unread(value))
+            position = int(unread[0])
+            value = values[position]
+            raise self.error(batch.places[position], column, value, why_unread(value))
         return numbers
 
     def error(self, place: int, column: str, value: object, problem: str) -> CutlineError:
+        """The error for one cell. `problem` ends the sentence, as in "which is not a number."."""
         holds = "is empty" if value is None else f"holds {quoted(value)}"
         return CutlineError(f"{self.name}, {self.place(int(place))}: column {quoted(column)} {holds}, {problem}")
+
+    def add_note(self, note: Note) -> None:
+        """Keep a note once, however often the rows are read."""
+        if note not in self.notes:
+            self.notes.append(note)
 
     def match(self, name: str, among: Sequence[str] | None = None) -> str | None:
         """The column that a user means, whatever its case and padding."""
         columns = self.columns if among is None else among
         if name in columns:
             return name
-        # Spark users know a vector's elements as probability.values.1.
-        for wanted in (name, name.replace(".values.", "."), name.removesuffix(".0")):
-            found = [column for column in columns if column.casefold() == wanted.strip().casefold()]
+        # Spark users know a vector's elements as probability.values.1, and a lone item has no number here.
+        spellings = (name, name.replace(".values.", "."), name.removesuffix(".0"))
+        for spelling in spellings:
+            folded = spelling.strip().casefold()
+            found = [column for column in columns if column.casefold() == folded]
             if len(found) == 1:
                 return found[0]
         return None
 
     def find(self, name: str, option: str) -> str:
+        """`match`, or an error that names the option and lists the columns."""
         column = self.match(name)
         if column is None:
             raise CutlineError(
@@ -150,7 +205,47 @@ class Table(ABC):
         return column
 
 
+class MemoryTable(Table):
+    """Rows that are already in memory."""
+
+    def __init__(self, name: str, rows: Batch, like: Table | None = None) -> None:
+        """`like` is the table that the rows came from, which knows their places."""
+        self.name = name
+        self.rows = rows
+        self.columns = list(rows.columns)
+        self.expected_rows = rows.size
+        self.notes = []
+        self._like = like
+        if like:
+            self.notes += like.notes
+            self.truth_columns = like.truth_columns
+
+    @classmethod
+    def of(cls, name: str, columns: Mapping[str, pl.Series] | pl.DataFrame) -> "MemoryTable":
+        """A table of columns of one length, with their names tidied and their rows counted from 1."""
+        if isinstance(columns, pl.DataFrame):
+            columns = columns.to_dict()
+        names = column_names(name, list(columns))
+        values = list(columns.values())
+        size = len(values[0]) if values else 0
+        named = dict(zip(names, values, strict=True))
+        return cls(name, Batch(named, size, FIRST_PLACE))
+
+    def place(self, place: int) -> str:
+        if self._like:
+            return self._like.place(place)
+        return super().place(place)
+
+    def batches(self, columns: Sequence[str], numeric: Collection[str] = ()) -> Iterator[Batch]:
+        size = self.rows.size
+        for start in range(0, size, BATCH_ROWS):
+            stop = min(start + BATCH_ROWS, size)
+            batch = self.rows.between(start, stop, columns)
+            yield replace(batch, fraction=stop / size)
+
+
 def check_width(table: str, columns: int) -> None:
+    """Refuse more than `MAX_COLUMNS`."""
     if columns > MAX_COLUMNS:
         raise CutlineError(
             f"{table} has {columns:,} columns, and the limit is {MAX_COLUMNS:,}. Save the ones that you need."
@@ -161,37 +256,12 @@ def column_names(table: str, given: Sequence[str]) -> list[str]:
     """Names without padding, made up where empty and numbered where repeated."""
     check_width(table, len(given))
     names: dict[str, None] = {}
-    repeats: dict[str, int] = {}
+    repeats: Counter[str] = Counter()
     for position, text in enumerate(given, 1):
-        name = base = text.strip().strip('"') or f"column {position}"
+        plain = text.strip().strip('"') or f"column {position}"
+        name = plain
         while name in names:
-            repeats[base] = repeats.get(base, 1) + 1
-            name = f"{base} ({repeats[base]})"
+            repeats[plain] += 1
+            name = f"{plain} ({repeats[plain] + 1})"
         names[name] = None
     return list(names)
-
-
-class MemoryTable(Table):
-    def __init__(self, name: str, rows: Batch, like: Table | None = None) -> None:
-        """`like` is the table that the rows came from, which knows their places."""
-        self.name, self.rows = name, rows
-        self.columns, self.expected_rows = list(rows.columns), rows.size
-        self.notes = list(like.notes) if like else []
-        self.truth_columns = like.truth_columns if like else {}
-        self._like = like
-
-    @classmethod
-    def of(cls, name: str, columns: Mapping[str, pl.Series] | pl.DataFrame) -> "MemoryTable":
-        given = columns.to_dict() if isinstance(columns, pl.DataFrame) else columns
-        named = dict(zip(column_names(name, list(given)), given.values(), strict=True))
-        return cls(name, Batch(named, len(next(iter(named.values()), ())), 1))
-
-    def place(self, place: int) -> str:
-        return self._like.place(place) if self._like else super().place(place)
-
-    def batches(self, columns: Sequence[str], numeric: Collection[str] = ()) -> Iterator[Batch]:
-        rows = self.rows
-        for start in range(0, rows.size, BATCH_ROWS):
-            stop = min(start + BATCH_ROWS, rows.size)
-            places = rows.where + start if isinstance(rows.where, int) else rows.where[start:stop]
-            yield Batch({name: rows[name][start:stop] for name in columns}, stop - start, places, stop / rows.size)

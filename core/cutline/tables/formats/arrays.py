@@ -3,6 +3,7 @@
 import io
 import zipfile
 import zlib
+from itertools import islice
 from pathlib import PurePath
 
 import numpy as np
@@ -11,52 +12,82 @@ import polars as pl
 from cutline.base.errors import CutlineError
 from cutline.base.options import Options
 from cutline.base.progress import Progress
-from cutline.base.text import quoted
+from cutline.base.text import MAX_LISTED, quoted
 from cutline.ranking.sorting import Array
 from cutline.tables.formats.file import File
 from cutline.tables.table import MemoryTable, Table, column_names
 
+_CLASSES = 2
+_READABLE_KINDS = "biufUSM"  # Booleans, signed and unsigned integers, floats, text, bytes and dates.
+
 
 def read(file: File, options: Options, progress: Progress) -> Table:
+    """Each array gives one column or several, named after the array or else the file."""
+    columns: dict[str, pl.Series] = {}
+    for name, array in _arrays_of_rows(_load(file)).items():
+        columns |= columns_of(file.name, name, array)
+    _check_lengths(file.name, columns)
+    return MemoryTable.of(file.name, columns)
+
+
+def columns_of(table: str, name: str, array: Array) -> dict[str, pl.Series]:
+    """A structured array's fields, a matrix's columns as name.0, name.1 and so on, or the array itself."""
+    columns: dict[str, pl.Series] = {}
+    if array.dtype.names:
+        for field in array.dtype.names:
+            columns |= columns_of(table, field, array[field])
+    elif array.ndim == 2 and array.shape[1] != 1:
+        numbered = [f"{name}.{index}" for index in range(array.shape[1])]
+        for key, column in zip(column_names(table, numbered), array.T, strict=True):
+            columns[key] = _series(table, key, column)
+    else:
+        columns[name] = _series(table, name, array)
+    return columns
+
+
+def _load(file: File) -> dict[str, object]:
     content = file.seekable()
+    source = io.BytesIO(content) if isinstance(content, bytes) else content
     try:
-        loaded = np.load(io.BytesIO(content) if isinstance(content, bytes) else content, allow_pickle=False)
+        loaded = np.load(source, allow_pickle=False)
         if isinstance(loaded, np.ndarray):
-            arrays = {PurePath(file.name).name.split(".")[0]: loaded}
-        else:
-            with loaded:
-                arrays = dict(loaded)
+            stem, _, _ = PurePath(file.name).name.partition(".")
+            return {stem: loaded}
+        with loaded:
+            return dict(loaded)
     except (ValueError, EOFError, OSError, zipfile.BadZipFile, zlib.error) as error:
         if "pickle" not in str(error):
             raise file.damaged("a NumPy array") from None
         raise CutlineError(
             f"{file.name} holds pickled objects, which could run code when opened. Save arrays of numbers or text."
         ) from None
-    columns: dict[str, pl.Series] = {}
-    arrays = {name: array for name, array in arrays.items() if isinstance(array, np.ndarray) and array.ndim}
-    longest = max(map(len, arrays.values()), default=0)
-    for name, array in arrays.items():
-        if len(array) > 2 or longest <= 2:  # A pair beside longer arrays is the list of classes.
-            columns |= columns_of(file.name, name, array)
+
+
+def _arrays_of_rows(members: dict[str, object]) -> dict[str, Array]:
+    """Leave out single values, and a pair beside longer arrays, which is the list of classes."""
+    arrays = {name: member for name, member in members.items() if isinstance(member, np.ndarray) and member.ndim}
+    longer = {name: array for name, array in arrays.items() if len(array) > _CLASSES}
+    return longer or arrays
+
+
+def _check_lengths(table: str, columns: dict[str, pl.Series]) -> None:
     if len({len(column) for column in columns.values()}) > 1:
-        lengths = ", ".join(f"{quoted(name)} has {len(column):,}" for name, column in list(columns.items())[:12])
-        raise CutlineError(f"The arrays in {file.name} differ in length: {lengths}. Save one row for each case.")
-    return MemoryTable.of(file.name, columns)
+        shown = islice(columns.items(), MAX_LISTED)
+        lengths = ", ".join(f"{quoted(name)} has {len(column):,}" for name, column in shown)
+        raise CutlineError(f"The arrays in {table} differ in length: {lengths}. Save one row for each case.")
 
 
-def columns_of(table: str, name: str, array: Array) -> dict[str, pl.Series]:
-    if array.dtype.names:
-        return {
-            key: column for field in array.dtype.names for key, column in columns_of(table, field, array[field]).items()
-        }
-    if array.ndim == 2 and array.shape[1] != 1:
-        keys = column_names(table, [f"{name}.{index}" for index in range(array.shape[1])])
-        return {key: columns_of(table, key, column)[key] for key, column in zip(keys, array.T, strict=True)}
-    if array.ndim > 2 or array.dtype.kind not in "biufUSM" or (array.dtype.kind == "f" and array.dtype.itemsize > 8):
+def _series(table: str, name: str, array: Array) -> pl.Series:
+    kind = array.dtype.kind
+    is_long_double = kind == "f" and array.dtype.itemsize > np.dtype(np.float64).itemsize
+    if array.ndim > 2 or kind not in _READABLE_KINDS or is_long_double:
         raise CutlineError(
             f"{table}: {quoted(name)} is {array.dtype} with shape {array.shape}, which is not a column or a table."
         )
     array = array.ravel()
-    if array.dtype.kind in "SM":
-        array = np.char.decode(array, "utf-8", "replace") if array.dtype.kind == "S" else array.astype(str)
-    return {name: pl.Series(array.astype(array.dtype.newbyteorder("="), copy=False))}
+    if np.issubdtype(array.dtype, np.bytes_):
+        array = np.char.decode(array, "utf-8", "replace")
+    elif np.issubdtype(array.dtype, np.datetime64):
+        array = array.astype(str)
+    native_order = array.dtype.newbyteorder("=")
+    return pl.Series(array.astype(native_order, copy=False))

@@ -1,6 +1,6 @@
-"""Parquet and Arrow."""
+"""Parquet and Arrow, of which only the columns and rows that are asked for are decoded."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 import numpy as np
@@ -10,67 +10,94 @@ from cutline.base.options import Options
 from cutline.base.progress import Progress
 from cutline.ranking.sorting import Array
 from cutline.tables.formats.file import File
-from cutline.tables.table import BATCH_ROWS, HEAD_ROWS, Batch, Table, column_names, concatenated
+from cutline.tables.table import BATCH_ROWS, FIRST_PLACE, HEAD_ROWS, Batch, Table, column_names, concatenated
+
+_STRETCH_ROWS = 4 * BATCH_ROWS
 
 
 def read(file: File, options: Options, progress: Progress) -> Table:
+    """Read the schema and the number of rows, and leave the rest until it is wanted."""
     return _ColumnarTable(file)
 
 
 class _ColumnarTable(Table):
     def __init__(self, file: File) -> None:
-        self.name, self.notes, self._file = file.name, [], file
-        start, content = file.start(), file.seekable()
-        self._kind = "Parquet" if start.startswith(b"PAR1") else "Arrow"
-        with self._readable():
-            if self._kind == "Parquet":
-                self._frame = pl.scan_parquet(content, glob=False, hive_partitioning=False)
-            elif start.startswith(b"ARROW1"):
-                self._frame = pl.scan_ipc(content, glob=False, hive_partitioning=False)
-            else:
-                self._frame = pl.read_ipc_stream(content if isinstance(content, bytes) else content.read_bytes()).lazy()
+        self.name = file.name
+        self.notes = []
+        self._file = file
+        start = file.start()
+        self._is_parquet = start.startswith(b"PAR1")
+        with self._reporting_damage():
+            self._frame = self._scan(start)
             self.columns = column_names(self.name, self._frame.collect_schema().names())
             self.expected_rows = self._frame.select(pl.len()).collect().item()
 
-    @contextmanager
-    def _readable(self) -> Iterator[None]:
-        try:
-            yield
-        except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
-            raise self._file.damaged(self._kind) from None
-
-    def _select(self, columns: Sequence[str]) -> pl.LazyFrame:
-        positions = {name: position for position, name in enumerate(self.columns)}
-        return self._frame.select(pl.nth(positions[name]).alias(str(index)) for index, name in enumerate(columns))
-
-    @staticmethod
-    def _batch(frame: pl.DataFrame, columns: Sequence[str], where: int | Array, fraction: float | None = None) -> Batch:
-        return Batch(dict(zip(columns, frame.get_columns(), strict=True)), frame.height, where, fraction)
-
     def first_batches(self) -> Iterator[Batch]:
-        with self._readable():
-            yield self._batch(self._frame.head(HEAD_ROWS + 1).collect(), self.columns, 1)
+        with self._reporting_damage():
+            frame = self._frame.head(HEAD_ROWS + 1).collect()
+            yield _batch(frame, self.columns, FIRST_PLACE)
 
     def batches(self, columns: Sequence[str], numeric: Collection[str] = ()) -> Iterator[Batch]:
         rows = 0
-        with self._readable():
-            selected = self._select(columns)
-            for frame in [selected.collect()] if self.expected_rows <= BATCH_ROWS else selected.collect_batches():
-                if frame.height:
-                    yield self._batch(frame, columns, rows + 1, (rows + frame.height) / self.expected_rows)
+        with self._reporting_damage():
+            for frame in self._frames(columns):
+                place = FIRST_PLACE + rows
                 rows += frame.height
+                if frame.height:
+                    yield _batch(frame, columns, place, rows / self.expected_rows)
 
     def take(self, places: Array, columns: Sequence[str], progress: Progress) -> Batch:
         """Decode only the stretches that hold the rows."""
         found = []
-        with self._readable():
-            for near in (
-                np.split(places, np.flatnonzero(np.diff(places // (4 * BATCH_ROWS))) + 1) if len(places) else []
-            ):
+        with self._reporting_damage():
+            for near in _by_stretch(places):
                 progress.report(f"Finding rows in {self.name}", near[0] / self.expected_rows)
-                stretch = self._select(columns).slice(int(near[0]) - 1, int(near[-1] - near[0]) + 1)
-                wanted = pl.col("row").is_in(pl.Series(near - near[0], dtype=pl.UInt32).implode())
-                found.append(
-                    self._batch(stretch.with_row_index("row").filter(wanted).drop("row").collect(), columns, near)
-                )
+                found.append(self._take_near(near, columns))
         return concatenated(found, columns)
+
+    def _take_near(self, places: Array, columns: Sequence[str]) -> Batch:
+        first, last = int(places[0]), int(places[-1])
+        stretch = self._select(columns).slice(first - FIRST_PLACE, last - first + 1)
+        offsets = pl.Series(places - first, dtype=pl.UInt32)
+        is_wanted = pl.col("row").is_in(offsets.implode())
+        rows = stretch.with_row_index("row").filter(is_wanted).drop("row")
+        return _batch(rows.collect(), columns, places)
+
+    def _scan(self, start: bytes) -> pl.LazyFrame:
+        if self._is_parquet:
+            return pl.scan_parquet(self._file.seekable(), glob=False, hive_partitioning=False)
+        if start.startswith(b"ARROW1"):
+            return pl.scan_ipc(self._file.seekable(), glob=False, hive_partitioning=False)
+        return pl.read_ipc_stream(self._file.whole_bytes()).lazy()
+
+    def _frames(self, columns: Sequence[str]) -> Iterable[pl.DataFrame]:
+        selected = self._select(columns)
+        if self.expected_rows <= BATCH_ROWS:
+            return [selected.collect()]
+        return selected.collect_batches()
+
+    def _select(self, columns: Sequence[str]) -> pl.LazyFrame:
+        """By position, because Polars reads some names as patterns, and ours have been tidied."""
+        positions = {name: position for position, name in enumerate(self.columns)}
+        chosen = [pl.nth(positions[name]).alias(str(index)) for index, name in enumerate(columns)]
+        return self._frame.select(chosen)
+
+    @contextmanager
+    def _reporting_damage(self) -> Iterator[None]:
+        try:
+            yield
+        except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
+            raise self._file.damaged("Parquet" if self._is_parquet else "Arrow") from None
+
+
+def _batch(frame: pl.DataFrame, columns: Sequence[str], numbering: int | Array, fraction: float | None = None) -> Batch:
+    named = dict(zip(columns, frame.get_columns(), strict=True))
+    return Batch(named, frame.height, numbering, fraction)
+
+
+def _by_stretch(places: Array) -> list[Array]:
+    if not len(places):
+        return []
+    stretches = places // _STRETCH_ROWS
+    starts = np.flatnonzero(np.diff(stretches)) + 1
+    return np.split(places, starts)

@@ -21,111 +21,199 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
-MAX_LINE = 64 << 20
-_BLOCK = 4 << 20
-_OPENERS: dict[bytes, Callable[[IO[bytes]], object]] = {b"\x1f\x8b": igzip.open, b"\x28\xb5": zstd.open}
+KIB = 1 << 10
+MIB = 1 << 20
+MAX_LINE = 64 * MIB
+GLANCE = 64 * KIB
+"""How much text to read when only the start is wanted."""
+
+_START = 512
+_PIECE = 4 * MIB
+_FIRST_PIECE = 256 * KIB  # Small, because the first rows are often all that is read.
+_WHOLE_FILE_STEP = 64 * MIB
+_MAX_UTF8_BYTES = 4
+
+# UTF-16 without a byte order mark is valid UTF-8, so only its many zero bytes give it away.
+_ZEROS_SOUGHT_IN = 400
+_MAX_ZEROS = 4
+
+# To read another compression, add its first bytes here, and what it raises on bad data below.
+_DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], object]] = {
+    b"\x1f\x8b": igzip.open,
+    b"\x28\xb5": zstd.open,
+}
+_DECOMPRESSION_ERRORS = (EOFError, BadGzipFile, isal_zlib.error, zstd.ZstdError)
+
+
+@dataclass(frozen=True)
+class Piece:
+    """Whole lines of UTF-8."""
+
+    text: bytes
+    fraction: float
+    """How much of the file has been read."""
+
+
+@dataclass(frozen=True)
+class _Streams:
+    stored: IO[bytes]
+    decompressed: IO[bytes]
+    """The same object as `stored`, if that is not compressed."""
 
 
 @dataclass(frozen=True)
 class File:
+    """Content on disk or in memory, which can be read any number of times."""
+
     name: str
     content: Path | bytes
 
     @property
     def size(self) -> int:
-        return len(self.content) if isinstance(self.content, bytes) else self.content.stat().st_size
+        """In bytes as stored, before any decompression."""
+        if isinstance(self.content, bytes):
+            return len(self.content)
+        return self.content.stat().st_size
+
+    def start(self) -> bytes:
+        """Enough to recognise a binary format by."""
+        with self._open() as streams:
+            return streams.decompressed.read(_START)
+
+    def seekable(self) -> Path | bytes:
+        """What a library that jumps about in a binary format can open."""
+        with self._open() as streams:
+            if streams.decompressed is streams.stored:
+                return self.content
+            return read_all(self.name, streams.decompressed)
+
+    def whole_bytes(self) -> bytes:
+        """For a library that cannot be given a path."""
+        content = self.seekable()
+        return content if isinstance(content, bytes) else content.read_bytes()
+
+    def text_start(self, encoding: str | None) -> bytes:
+        """Enough to recognise a text format by."""
+        for piece in self.pieces(encoding, GLANCE):
+            return piece.text
+        return b""
+
+    def pieces(self, encoding: str | None, size: int = _PIECE) -> Iterator[Piece]:
+        """The text with no byte order mark, about `size` bytes at a time."""
+        with self._open() as streams:
+            stream = self._as_utf8(streams.decompressed, encoding)
+            total = self.size
+            is_first = True
+            while text := stream.read(min(size, _FIRST_PIECE) if is_first else size):
+                rest_of_line = stream.readline(MAX_LINE)
+                text += rest_of_line
+                if is_first:
+                    is_first = False
+                    text = text.removeprefix(codecs.BOM_UTF8)
+                    if encoding is None and _lines_end_in_returns(text):
+                        # The decoder also translates line ends.
+                        yield from self.pieces("utf-8", size)
+                        return
+                    if text.count(b"\0", 0, _ZEROS_SOUGHT_IN) > _MAX_ZEROS:
+                        raise self._not_text(encoding)
+                if len(rest_of_line) == MAX_LINE:
+                    raise line_too_long(self.name)
+                yield Piece(text, streams.stored.tell() / total)
+
+    def whole_text(self, encoding: str | None) -> bytes:
+        """All of the text as UTF-8, with no byte order mark."""
+        with self._open() as streams:
+            text = read_all(self.name, self._as_utf8(streams.decompressed, encoding))
+        return text.removeprefix(codecs.BOM_UTF8)
+
+    def decoded(self, text: bytes, encoding: str | None) -> str:
+        """Some of this file's text as a string, or an error that points to --encoding."""
+        try:
+            return text.decode()
+        except UnicodeDecodeError:
+            raise self._not_text(encoding) from None
+
+    def damaged(self, kind: str) -> CutlineError:
+        """The error for a file that begins as a format does, but that its library rejects."""
+        return CutlineError(f"{self.name} cannot be read as {kind}. It may be cut short or damaged: save it again.")
 
     @contextmanager
-    def _open(self) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
-        """The stream of content, and the stored stream under it."""
+    def _open(self) -> Iterator[_Streams]:
         try:
-            with io.BytesIO(self.content) if isinstance(self.content, bytes) else self.content.open("rb") as stored:
-                opener = _OPENERS.get(stored.read(2))
-                stored.seek(0)
-                yield cast(IO[bytes], opener(stored)) if opener else stored, stored
-        except (EOFError, BadGzipFile, isal_zlib.error, zstd.ZstdError):  # type: ignore[misc]
+            with self._open_stored() as stored:
+                yield _Streams(stored, _decompressed(stored))
+        except _DECOMPRESSION_ERRORS:  # type: ignore[misc]
             raise CutlineError(
                 f"{self.name} is cut short or damaged, and cannot be decompressed. Copy it again."
             ) from None
         except OSError as error:
-            raise CutlineError(f"Cannot read {self.name}: {error.strerror}.") from None
+            raise unreadable(self.name, error) from None
 
-    def start(self) -> bytes:
-        with self._open() as (stream, _):
-            return stream.read(512)
+    def _open_stored(self) -> IO[bytes]:
+        if isinstance(self.content, bytes):
+            return io.BytesIO(self.content)
+        return self.content.open("rb")
 
-    def seekable(self) -> Path | bytes:
-        """What a library that jumps about in a binary format can open."""
-        with self._open() as (stream, stored):
-            return self.content if stream is stored else read_all(self.name, stream)
-
-    def text_start(self, encoding: str | None) -> bytes:
-        return next(self.pieces(encoding, 1 << 16), (b"", 1.0))[0]
-
-    def pieces(self, encoding: str | None, size: int = _BLOCK) -> Iterator[tuple[bytes, float]]:
-        """UTF-8 with no byte order mark, in pieces that end with a line, and the share read so far."""
-        with self._open() as (stream, stored):
-            stream = stream if encoding is None else self._recoded(stream, encoding)
-            total, first = self.size, True
-            while piece := stream.read(min(size, 1 << 18) if first else size):
-                piece += (rest := stream.readline(MAX_LINE))
-                if first:
-                    piece, first = piece.removeprefix(codecs.BOM_UTF8), False
-                    if b"\r" in piece and b"\n" not in piece[:-1] and encoding is None:
-                        yield from self.pieces("utf-8", size)  # The decoder also translates line ends.
-                        return
-                    if piece.count(b"\0", 0, 400) > 4:  # UTF-16 without a mark is valid UTF-8.
-                        raise self.not_text(encoding)
-                if len(rest) == MAX_LINE:
-                    raise CutlineError(f"{self.name} has a line longer than the limit of {MAX_LINE >> 20} MB.")
-                yield piece, stored.tell() / total
-
-    def whole_text(self, encoding: str | None) -> bytes:
-        with self._open() as (stream, _):
-            text = read_all(self.name, stream if encoding is None else self._recoded(stream, encoding))
-        return text.removeprefix(codecs.BOM_UTF8)
-
-    def _recoded(self, stream: IO[bytes], encoding: str) -> IO[bytes]:
+    def _as_utf8(self, stream: IO[bytes], encoding: str | None) -> IO[bytes]:
+        if encoding is None:
+            return stream
         try:
-            return io.BufferedReader(_Recoder(io.TextIOWrapper(stream, encoding), self.not_text(encoding)))
+            text = io.TextIOWrapper(stream, encoding)
         except LookupError:
             raise CutlineError(f"--encoding {quoted(encoding)} is unknown. Try utf-16, cp1252 or cp932.") from None
+        return io.BufferedReader(_Utf8Stream(text, self._not_text(encoding)))
 
-    def not_text(self, encoding: str | None) -> CutlineError:
+    def _not_text(self, encoding: str | None) -> CutlineError:
         return CutlineError(
             f"{self.name} is not {encoding or 'UTF-8'} text. If it is text, name its encoding with --encoding, "
             "such as utf-16, cp1252 or cp932."
         )
 
-    def decoded(self, text: bytes, encoding: str | None) -> str:
-        try:
-            return text.decode()
-        except UnicodeDecodeError:
-            raise self.not_text(encoding) from None
 
-    def damaged(self, kind: str) -> CutlineError:
-        return CutlineError(f"{self.name} cannot be read as {kind}. It may be cut short or damaged: save it again.")
+def read_all(name: str, stream: IO[bytes]) -> bytes:
+    """Read in steps, so that a stream too large for memory is refused before it has filled it."""
+    held = io.BytesIO()
+    while step := stream.read(_WHOLE_FILE_STEP):
+        memory.require(name, 2 * len(step))
+        held.write(step)
+    return held.getvalue()
 
 
-class _Recoder(io.RawIOBase):
+def unreadable(name: str, error: OSError) -> CutlineError:
+    return CutlineError(f"Cannot read {name}: {error.strerror}.")
+
+
+def line_too_long(name: str) -> CutlineError:
+    return CutlineError(f"{name} has a line longer than the limit of {MAX_LINE // MIB} MB.")
+
+
+def _decompressed(stored: IO[bytes]) -> IO[bytes]:
+    start = stored.read(max(map(len, _DECOMPRESSORS)))
+    stored.seek(0)
+    for magic, decompressor in _DECOMPRESSORS.items():
+        if start.startswith(magic):
+            return cast(IO[bytes], decompressor(stored))
+    return stored
+
+
+def _lines_end_in_returns(text: bytes) -> bool:
+    return b"\r" in text and b"\n" not in text[:-1]
+
+
+class _Utf8Stream(io.RawIOBase):
+    """Text in any encoding, as the UTF-8 bytes that Polars needs."""
+
     def __init__(self, text: io.TextIOWrapper, failure: CutlineError) -> None:
-        self._text, self._failure = text, failure
+        self._text = text
+        self._failure = failure
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
         try:
-            data = self._text.read(len(buffer) // 4).encode()
+            encoded = self._text.read(len(buffer) // _MAX_UTF8_BYTES).encode()
         except UnicodeError:
             raise self._failure from None
-        buffer[: len(data)] = data
-        return len(data)
-
-
-def read_all(name: str, stream: IO[bytes]) -> bytes:
-    held = io.BytesIO()
-    while piece := stream.read(16 * _BLOCK):
-        memory.require(name, 2 * len(piece))
-        held.write(piece)
-    return held.getvalue()
+        buffer[: len(encoded)] = encoded
+        return len(encoded)

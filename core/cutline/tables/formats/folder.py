@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -11,76 +11,131 @@ import polars as pl
 
 from cutline.base.errors import CutlineError
 from cutline.base.notes import InPart, PartsRead
+from cutline.base.options import Options
 from cutline.base.progress import Progress
 from cutline.base.text import listed
 from cutline.ranking.sorting import Array
+from cutline.tables.formats.file import File
+from cutline.tables.formats.registry import read_file
 from cutline.tables.table import Batch, Table, concatenated
 
-_PART = 1 << 40  # A place is the part's number times this, plus the place in the part.
+_PLACES_PER_PART = 1 << 40  # A place is the part's number times this, plus the place in the part.
+_HIDDEN_PREFIXES = (".", "_")
 _NOT_DATA = re.compile(r"readme.*|.*\.(crc|md|log)|dataset_info\.json|state\.json", re.IGNORECASE)
+_NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 
 
 def parts_of(folder: Path) -> list[Path]:
-    def is_data(path: Path) -> bool:
-        hidden = any(step.startswith((".", "_")) for step in path.relative_to(folder).parts)
-        return not hidden and not _NOT_DATA.fullmatch(path.name) and path.is_file() and path.stat().st_size > 0
-
-    return sorted(filter(is_data, folder.rglob("*")))
+    """The data files at any depth, without the markers, checksums and notes that engines leave beside them."""
+    return sorted(path for path in folder.rglob("*") if _is_data(path, folder))
 
 
-class FolderTable(Table):
-    def __init__(self, name: str, parts: dict[Path, Table]) -> None:
-        """`parts` is keyed by paths within the folder, whose steps such as region=north become columns."""
-        if not parts:
-            raise CutlineError(f"The folder {name} holds no data files.")
-        self.name, self._paths, self._parts = name, list(parts), list(parts.values())
-        first = self._parts[0]
-        for part in self._parts:
-            if set(part.columns) != set(first.columns):
-                raise CutlineError(
-                    f"{first.name} and {part.name} are not parts of one table: they differ in "
-                    f"{listed(sorted(set(part.columns) ^ set(first.columns)))}. Name the file that you want."
-                )
-        self._constants = [
-            dict(unquote(step).split("=", 1) for step in path.parent.parts if "=" in step) for path in parts
-        ]
-        self.columns = list(dict.fromkeys([*first.columns, *(key for each in self._constants for key in each)]))
-        self.expected_rows = sum(part.expected_rows for part in self._parts)
+def read_folder(name: str, folder: Path, options: Options, progress: Progress) -> Table:
+    """Open every part. They may differ in format and in the order of their columns."""
+    parts = []
+    for number, path in enumerate(parts_of(folder)):
+        within = path.relative_to(folder)
+        progress.report(f"Opening {within}")
+        file = File(str(Path(name, within)), path)
+        table = read_file(file, options, progress)
+        parts.append(_Part(number, within, table, _partitions(within)))
+    if not parts:
+        raise CutlineError(f"The folder {name} holds no data files.")
+    _check_same_columns(parts)
+    return _FolderTable(name, parts)
+
+
+@dataclass(frozen=True)
+class _Part:
+    number: int
+    path: Path
+    """Within the folder."""
+    table: Table
+    partitions: dict[str, str]
+    """The columns that its path spells out, such as region=north."""
+
+    def partition_column(self, name: str, rows: int) -> pl.Series:
+        value = self.partitions.get(name)
+        if value == _NULL_PARTITION:
+            value = None
+        return pl.repeat(value, rows, dtype=pl.String, eager=True)
+
+
+def _is_data(path: Path, folder: Path) -> bool:
+    steps = path.relative_to(folder).parts
+    if any(step.startswith(_HIDDEN_PREFIXES) for step in steps):
+        return False
+    if _NOT_DATA.fullmatch(path.name):
+        return False
+    return path.is_file() and path.stat().st_size > 0
+
+
+def _partitions(path: Path) -> dict[str, str]:
+    steps = [unquote(step) for step in path.parent.parts if "=" in step]
+    return dict(step.split("=", 1) for step in steps)
+
+
+def _check_same_columns(parts: list[_Part]) -> None:
+    first = parts[0].table
+    for part in parts:
+        if differing := set(part.table.columns) ^ set(first.columns):
+            raise CutlineError(
+                f"{first.name} and {part.table.name} are not parts of one table: they differ in "
+                f"{listed(sorted(differing))}. Name the file that you want."
+            )
+
+
+class _FolderTable(Table):
+    def __init__(self, name: str, parts: list[_Part]) -> None:
+        self.name = name
+        self._parts = parts
+        self._stored_columns = parts[0].table.columns
+        partition_columns = [column for part in parts for column in part.partitions]
+        self.columns = list(dict.fromkeys(self._stored_columns + partition_columns))
+        self.expected_rows = sum(part.table.expected_rows for part in parts)
         self.notes = [PartsRead(len(parts))]
 
     def place(self, place: int) -> str:
-        return f"{self._paths[place // _PART]} {self._parts[place // _PART].place(place % _PART)}"
+        number, place_in_part = divmod(place, _PLACES_PER_PART)
+        part = self._parts[number]
+        return f"{part.path} {part.table.place(place_in_part)}"
 
     def first_batches(self) -> Iterator[Batch]:
-        return (
-            self._in_folder(part.head, index, self.columns) for index, part in enumerate(self._parts) if part.head.size
-        )
+        for part in self._parts:
+            if part.table.head.size:
+                yield self._in_folder(part.table.head, part, self.columns)
 
     def batches(self, columns: Sequence[str], numeric: Collection[str] = ()) -> Iterator[Batch]:
-        for index, part in enumerate(self._parts):
-            for batch in part.batches(self._own(columns), numeric):
-                yield self._in_folder(batch, index, columns)
-            self.notes += [
-                text for note in part.notes if (text := InPart(str(self._paths[index]), note)) not in self.notes
-            ]
+        stored = self._to_read(columns)
+        for part in self._parts:
+            for batch in part.table.batches(stored, numeric):
+                yield self._in_folder(batch, part, columns)
+            # Only now, because a footer is noticed at the end.
+            for note in part.table.notes:
+                self.add_note(InPart(str(part.path), note))
 
     def take(self, places: Array, columns: Sequence[str], progress: Progress) -> Batch:
+        numbers, places_in_parts = np.divmod(places, _PLACES_PER_PART)
+        stored = self._to_read(columns)
         found = []
-        for index in np.unique(places // _PART).tolist():
-            batch = self._parts[index].take(places[places // _PART == index] % _PART, self._own(columns), progress)
-            found.append(self._in_folder(batch, index, columns))
+        for number in np.unique(numbers).tolist():
+            part = self._parts[number]
+            batch = part.table.take(places_in_parts[numbers == number], stored, progress)
+            found.append(self._in_folder(batch, part, columns))
         return concatenated(found, columns)
 
-    def _own(self, columns: Sequence[str]) -> list[str]:
-        return [name for name in columns if name in self._parts[0].columns] or self._parts[0].columns[:1]
+    def _to_read(self, columns: Sequence[str]) -> list[str]:
+        """At least one column, so that rows are counted even when only partitions are wanted."""
+        stored = [name for name in columns if name in self._stored_columns]
+        return stored or self._stored_columns[:1]
 
-    def _in_folder(self, batch: Batch, index: int, columns: Sequence[str]) -> Batch:
-        def constant(name: str) -> pl.Series:
-            value = self._constants[index].get(name)
-            return pl.repeat(
-                None if value == "__HIVE_DEFAULT_PARTITION__" else value, batch.size, dtype=pl.String, eager=True
-            )
-
-        filled = {name: batch[name] if name in batch.columns else constant(name) for name in columns}
-        fraction = (index + (batch.fraction or 0)) / len(self._parts)
-        return replace(batch, columns=filled, where=batch.where + index * _PART, fraction=fraction)
+    def _in_folder(self, batch: Batch, part: _Part, columns: Sequence[str]) -> Batch:
+        filled = {}
+        for name in columns:
+            if name in batch.columns:
+                filled[name] = batch[name]
+            else:
+                filled[name] = part.partition_column(name, batch.size)
+        numbering = batch.numbering + part.number * _PLACES_PER_PART
+        parts_read = part.number + (batch.fraction or 0)
+        return replace(batch, columns=filled, numbering=numbering, fraction=parts_read / len(self._parts))

@@ -1,0 +1,149 @@
+"""The first rows of a file as one separator would split them, and what each cell and column looks like."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+from itertools import islice
+
+from cutline.tables import names
+from cutline.tables.formats.file import MAX_LINE
+from cutline.tables.numbers import MISSING
+
+_GRID_ROWS = 200
+_MAX_NAMES_CHECKED = 500
+_LONGEST_NAME = 79
+
+_NUMBER = re.compile(
+    r"[-+−$€£]?(\d[\d.,]*|[.,]\d+)(e[-+]?\d+)? ?%?"
+    r"|[-+]?inf(inity)?"
+    r"|\[[-+\d.,e\s]+\]"  # A vector.
+)
+_NUMPY_HEADER_MARK = re.compile(r"^# ?(?=[\w\"])")
+_UNEVEN_SPACING = (b"  ", b"\t", b"\n ", b" \n", b" \r")
+_SPACING = re.compile(
+    rb'("[^"\n]*")'  # Quoted text is kept.
+    rb"|^[ \t]+|[ \t]+(?=\r?$)"  # Margins go.
+    rb"|( )[ \t]+|[ \t]*( )",  # Of any other run, one space is kept.
+    re.MULTILINE,
+)
+
+
+class CellKind(Enum):
+    MISSING = auto()
+    NUMBER = auto()
+    TEXT = auto()
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int
+    next_line: int
+    """More than one further on, if a quoted cell holds a line break."""
+    cells: list[str]
+
+    @property
+    def width(self) -> int:
+        return len(self.cells)
+
+    @cached_property
+    def folded(self) -> list[str]:
+        """The cells without padding or case."""
+        return [cell.strip().casefold() for cell in self.cells]
+
+    @cached_property
+    def kinds(self) -> list[CellKind]:
+        return [_kind(cell) for cell in self.folded]
+
+    @property
+    def has_number(self) -> bool:
+        return CellKind.NUMBER in self.kinds
+
+    @cached_property
+    def familiar_names(self) -> int:
+        """How many cells read like the name of a label, a score or an id."""
+        short = [cell for cell in self.cells[:_MAX_NAMES_CHECKED] if len(cell) <= _LONGEST_NAME]
+        return sum(names.is_familiar(cell.strip()) for cell in short)
+
+    def positions_of(self, kind: CellKind) -> list[int]:
+        return [position for position, found in enumerate(self.kinds) if found is kind]
+
+
+@dataclass(frozen=True)
+class Grid:
+    separator: str
+    rows: list[Row]
+    """Without blank ones."""
+    width: int
+    full_rows: list[Row]
+    """Those that have `width` cells. There are some, unless there are no rows at all."""
+    numeric: list[bool]
+    """For each column, whether it holds more numbers than text."""
+    tallies: list[Counter[str]]
+    """For each column, how often each value occurs in the full rows."""
+
+    @property
+    def has_numbers(self) -> bool:
+        return any(self.numeric)
+
+
+def split_into_grid(text: str, separator: str) -> Grid:
+    """See the start of a file as a table with this separator, however badly that fits."""
+    rows = list(islice(_filled_rows(text, separator), _GRID_ROWS))
+    width = _usual_width(rows)
+    full_rows = [row for row in rows if row.width == width]
+    columns = zip(*(row.folded for row in full_rows), strict=True)
+    tallies = [Counter(cells) for cells in columns]
+    return Grid(separator, rows, width, full_rows, _numeric_columns(full_rows), tallies)
+
+
+def single_spaced(text: bytes) -> bytes:
+    """Columns that are lined up with runs of spaces, with one space between them."""
+    has_margin = text.startswith(b" ") or text.endswith(b" ")
+    if not has_margin and not any(uneven in text for uneven in _UNEVEN_SPACING):
+        return text
+    return _SPACING.sub(rb"\1\2\3", text.replace(b"\t", b" "))
+
+
+def _kind(cell: str) -> CellKind:
+    if cell in MISSING:
+        return CellKind.MISSING
+    if _NUMBER.fullmatch(cell):
+        return CellKind.NUMBER
+    return CellKind.TEXT
+
+
+def _filled_rows(text: str, separator: str) -> Iterator[Row]:
+    if separator == " ":
+        text = single_spaced(text.encode()).decode()
+    csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_LINE))
+    reader = csv.reader(_plain_lines(text), delimiter=separator)
+    line = 1
+    for cells in reader:
+        next_line = reader.line_num + 1
+        if any(cell.strip() for cell in cells):
+            yield Row(line, next_line, cells)
+        line = next_line
+
+
+def _plain_lines(text: str) -> Iterator[str]:
+    for line in io.StringIO(text, newline="\n"):
+        yield _NUMPY_HEADER_MARK.sub("", line).replace("\r", "")
+
+
+def _usual_width(rows: list[Row]) -> int:
+    """Rows with a number vote twice, so that a long preamble does not outvote a short table."""
+    votes = Counter(row.width for row in rows)
+    votes.update(row.width for row in rows if row.has_number)
+    return max(votes, key=lambda width: votes[width], default=1)
+
+
+def _numeric_columns(full_rows: list[Row]) -> list[bool]:
+    # The first third may be titles and a header.
+    later_rows = full_rows[len(full_rows) // 3 :]
+    columns = zip(*(row.kinds for row in later_rows), strict=True)
+    return [kinds.count(CellKind.NUMBER) > kinds.count(CellKind.TEXT) for kinds in columns]

@@ -1,0 +1,137 @@
+"""Delimited text, read in blocks so that memory stays small and every row knows its line."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+
+from cutline.base.errors import CutlineError
+from cutline.base.notes import FooterLeftOut
+from cutline.base.options import Options
+from cutline.base.progress import Progress
+from cutline.base.threads import in_parallel
+from cutline.ranking.sorting import Array
+from cutline.tables.formats.delimited.blocks import Block, cut_into_blocks
+from cutline.tables.formats.delimited.footer import find_footer
+from cutline.tables.formats.delimited.layout import SEPARATORS, find_layout
+from cutline.tables.formats.delimited.parsing import BlockParser, MalformedRow
+from cutline.tables.formats.delimited.spans import RowSpans
+from cutline.tables.formats.file import GLANCE, MIB, File, Piece
+from cutline.tables.numbers import NumberReader
+from cutline.tables.table import Batch, Table, check_width, column_names, concatenated
+
+_OPENING_LINES = 50
+_OPENING_BYTES = 4 * MIB
+_ESTIMATE_MARGIN = 1.05  # Room for too many rows is cheaper than growing later.
+
+
+def read(file: File, options: Options, progress: Progress) -> Table:
+    """Find the layout, and leave the rows until they are wanted."""
+    return DelimitedTable(file, options.encoding)
+
+
+class DelimitedTable(Table):
+    """A row's place is the line on which it starts."""
+
+    def __init__(self, file: File, encoding: str | None, separators: str = SEPARATORS, unit: str = "line") -> None:
+        """`separators` are those to try, and `unit` is what messages call a line."""
+        self.name = file.name
+        self._file = file
+        self._encoding = encoding
+        self._unit = unit
+        opening = _opening(file, encoding)
+        # Finding the layout of an absurdly wide file would take long, so it is refused first.
+        check_width(self.name, _most_fields_on_first_line(opening.text, separators))
+        self._layout = find_layout(file.decoded(opening.text, encoding), separators)
+        self.columns = column_names(self.name, self._layout.names)
+        self.notes = list(self._layout.notes)
+        lines = opening.text.count(b"\n") / opening.fraction
+        self.expected_rows = int(lines * _ESTIMATE_MARGIN)
+
+    def place(self, place: int) -> str:
+        return f"{self._unit} {place:,}"
+
+    def first_batches(self) -> Iterator[Batch]:
+        """One block at a time, since `batches` would read ahead."""
+        for block in self._blocks():
+            yield self._parse(block, self.columns)
+
+    def batches(self, columns: Sequence[str], numeric: Collection[str] = ()) -> Iterator[Batch]:
+        has_commas = [self._has_decimal_commas(name) for name in numeric]
+        polars_reads_commas = all(has_commas) and self._layout.separator != ","
+
+        def parse(block: Block) -> Batch:
+            if not any(has_commas):
+                return self._parse(block, columns, numeric)
+            # Where commas mark decimals, a point may mark thousands, which is not for Polars to judge.
+            if polars_reads_commas and b"." not in block.text:
+                return self._parse(block, columns, numeric, decimal_comma=True)
+            return self._parse(block, columns)
+
+        return in_parallel(parse, self._blocks())
+
+    def take(self, places: Array, columns: Sequence[str], progress: Progress) -> Batch:
+        """Parse only the rows that are wanted, and stop after the last."""
+        found = []
+        for block in self._blocks():
+            progress.report(f"Finding rows in {self.name}", block.fraction)
+            next_line = block.first_line + block.count_lines()
+            in_block = places[(places >= block.first_line) & (places < next_line)]
+            if len(in_block):
+                found.append(self._take_from(block, in_block, columns))
+            if not len(places) or places[-1] < next_line:
+                break
+        return concatenated(found, columns)
+
+    def _take_from(self, block: Block, places: Array, columns: Sequence[str]) -> Batch:
+        spans = RowSpans(block.text, self._layout.separator)
+        rows = spans.lines().searchsorted(places - block.first_line)
+        text = b"".join(spans.text(row) for row in rows)
+        batch = self._parse(replace(block, text=text), columns)
+        return replace(batch, numbering=places)
+
+    def _has_decimal_commas(self, column: str) -> bool:
+        reader = NumberReader()
+        reader.read(self.head[column])
+        return reader.decimal_comma
+
+    def _blocks(self) -> Iterator[Block]:
+        """Whole rows, without what lies above the header or below the data."""
+        for block in cut_into_blocks(self._file.pieces(self._encoding), self._layout):
+            if block.ends_file:
+                block = self._without_footer(block)
+            if block.text:
+                yield block
+
+    def _without_footer(self, block: Block) -> Block:
+        footer = find_footer(block, self._layout.separator.encode(), len(self.columns))
+        for left_out in footer.lines:
+            place = self.place(left_out.line)
+            self.add_note(FooterLeftOut(place, left_out.first_cell, left_out.is_totals))
+        return replace(block, text=block.text[: footer.offset])
+
+    def _parse(
+        self, block: Block, columns: Sequence[str], floats: Collection[str] = (), decimal_comma: bool = False
+    ) -> Batch:
+        parser = BlockParser(block, self._layout.separator, self.columns)
+        try:
+            return parser.parse(columns, floats, decimal_comma)
+        except MalformedRow as fault:
+            # Text in another encoding fails too, and then that is the error to give.
+            self._file.decoded(block.text, self._encoding)
+            raise CutlineError(f"{self.name}, {self.place(fault.line)}: {fault.problem}") from None
+
+
+def _opening(file: File, encoding: str | None) -> Piece:
+    """Enough lines to find the layout by."""
+    opening = Piece(b"", fraction=1.0)
+    for piece in file.pieces(encoding, GLANCE):
+        opening = Piece(opening.text + piece.text, piece.fraction)
+        if opening.text.count(b"\n") > _OPENING_LINES or len(opening.text) > _OPENING_BYTES:
+            break
+    return opening
+
+
+def _most_fields_on_first_line(text: bytes, separators: str) -> int:
+    """Spaces are not counted, since a long run of them is one separator."""
+    line, _, _ = text.partition(b"\n")
+    counts = [line.count(separator.encode()) for separator in separators if separator != " "]
+    return max(counts) + 1

@@ -1,0 +1,94 @@
+"""Which reader opens a file. It goes by how the content begins, because names and suffixes mislead.
+
+To add a format, write a module in this folder with a function `read(file, options, progress) -> Table`,
+and give it an entry in `BINARY_FORMATS` or `TEXT_FORMATS`. In each list the first match wins.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from importlib import import_module
+
+from cutline.base.errors import CutlineError
+from cutline.base.options import Options
+from cutline.base.progress import Progress
+from cutline.tables.formats.file import File
+from cutline.tables.table import Table
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    begins: bytes
+    """A regular expression for the start of the content, once that is decompressed."""
+    module: str
+    """Named and not imported, so that nobody waits for the library of a format that they do not use."""
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """A format that is recognised only to say what to do instead."""
+
+    begins: bytes
+    reason: str
+
+
+_ZIP = rb"PK\x03\x04"
+_FIRST_MEMBER_IS_NPY = rb"(?s:.{26})[^\x00]{1,200}?\.npy"
+# Comments are not JSON, but the JSON reader is the one that can say so.
+_JSON_COMMENTS = rb"(?:(?:#|//|```).*\n\s*)*"
+
+BINARY_FORMATS = (
+    Format("Parquet", rb"PAR1", "columnar"),
+    Format("Arrow file", rb"ARROW1", "columnar"),
+    Format("Arrow stream", rb"\xff\xff\xff\xff", "columnar"),
+    Format("NumPy array", rb"\x93NUMPY", "arrays"),
+    Format("NumPy archive", _ZIP + _FIRST_MEMBER_IS_NPY, "arrays"),
+    Format("Workbook", _ZIP, "excel"),
+    Format("Old or encrypted workbook", rb"\xd0\xcf\x11\xe0", "excel"),
+)
+
+REFUSALS = (
+    Refusal(rb"\x80[\x02-\x05]", "is a pickle, which could run code when opened. Save it as Parquet or CSV."),
+    Refusal(
+        rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf", "is compressed, and not with gzip or zstd. Decompress it, or pipe it in."
+    ),
+)
+
+# These are matched after the text has been made UTF-8.
+TEXT_FORMATS = (
+    Format("JSON objects", rb"\s*" + _JSON_COMMENTS + rb'\{\s*["}]', "json.reader"),
+    Format("JSON list of rows", rb"\s*\[\s*[\[{\]]", "json.reader"),
+    Format("JSON list of numbers", rb"\s*\[[-+\d\s.,eE]+(\]\s*)?$", "json.reader"),
+)
+
+ANY_OTHER_TEXT = Format("Delimited text", rb"", "delimited.reader")
+
+
+def read_file(file: File, options: Options, progress: Progress) -> Table:
+    """Open a file of any format that cutline reads."""
+    module = format_of(file, options.encoding).module
+    reader = import_module(f"{__package__}.{module}")
+    table: Table = reader.read(file, options, progress)
+    return table
+
+
+def format_of(file: File, encoding: str | None) -> Format:
+    """Recognise a file, or refuse it if it is empty or of a kind that is never read."""
+    start = file.start()
+    if binary := _first_match(BINARY_FORMATS, start):
+        return binary
+    for refusal in REFUSALS:
+        if re.match(refusal.begins, start):
+            raise CutlineError(f"{file.name} {refusal.reason}")
+    text = file.text_start(encoding)
+    if not text.strip():
+        raise CutlineError(f"{file.name} is empty.")
+    return _first_match(TEXT_FORMATS, text) or ANY_OTHER_TEXT
+
+
+def _first_match(formats: Iterable[Format], start: bytes) -> Format | None:
+    for candidate in formats:
+        if re.match(candidate.begins, start):
+            return candidate
+    return None

@@ -1,0 +1,128 @@
+"""What lies one level inside a column: a struct's fields, or the items of a list or a vector."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import cast
+
+import polars as pl
+
+Step = Callable[[pl.Series], pl.Series]
+"""Takes one field or item out of every value of a column."""
+
+MAX_LIST = 100
+"""A longer list is an embedding or the like, and stays whole."""
+
+_TEXTS_CHECKED = 200
+_VECTOR_TEXT = r"^\s*\[\s*[-+\d.eE]+([\s,]+[-+\d.eE]+)*\s*\]\s*$"
+_ITEM_TEXT = r"[^\s,\[\]]+"
+_CLASS_FIELDS = {"label", "class", "name", "category"}
+
+_SPARK_VECTOR_FIELDS = ["type", "size", "indices", "values"]
+_SPARK_SPARSE = 0
+_SPARK_DENSE = 1
+
+
+def steps_into(values: pl.Series) -> dict[str, Step]:
+    """A step for each thing that these values hold, by name. Plain values have none."""
+    if isinstance(values.dtype, pl.Struct):
+        return _into_struct(values)
+    if isinstance(values.dtype, pl.List | pl.Array):
+        return _into_lists(_as_lists(values))
+    if values.dtype == pl.String:
+        return _into_text(values)
+    return {}
+
+
+def _into_struct(values: pl.Series) -> dict[str, Step]:
+    fields = values.struct.fields
+    if fields == _SPARK_VECTOR_FIELDS:
+        dense_length = _longest(values.struct.field("values"))
+        sparse_length = cast(int, values.struct.field("size").max() or 0)
+        return _by_position(_spark_item, max(dense_length, sparse_length))
+    return {field: partial(_field, position) for position, field in enumerate(fields)}
+
+
+def _into_text(values: pl.Series) -> dict[str, Step]:
+    """A CSV holds a vector as text, such as "[0.1, 0.9]"."""
+    first = values.head(_TEXTS_CHECKED).drop_nulls()
+    if first.is_empty():
+        return {}
+    is_vector = first.str.contains(_VECTOR_TEXT)
+    if is_vector.sum() <= len(first) / 2:
+        return {}
+    return _into_lists(_as_lists(first.filter(is_vector)))
+
+
+def _into_lists(lists: pl.Series) -> dict[str, Step]:
+    length = _longest(lists)
+    return _by_class(lists, length) or _by_position(_item, length)
+
+
+def _by_position(item: Callable[[int, pl.Series], pl.Series], length: int) -> dict[str, Step]:
+    if length > MAX_LIST:
+        return {}
+    return {str(index): partial(item, index) for index in range(length)}
+
+
+def _by_class(lists: pl.Series, length: int) -> dict[str, Step]:
+    """Lists of (class, probability) pairs come in any order, so they are read by class and not by position."""
+    if not 1 < length <= MAX_LIST:
+        return {}
+    pairs = lists.explode().drop_nulls()
+    if not isinstance(pairs.dtype, pl.Struct) or len(pairs.dtype.fields) != 2:
+        return {}
+    class_field, value_field = pairs.struct.fields
+    if class_field.lower() not in _CLASS_FIELDS:
+        class_field, value_field = value_field, class_field
+    named = pairs.struct.field(class_field)
+    if class_field.lower() not in _CLASS_FIELDS or named.dtype.is_nested():
+        return {}
+    classes = named.cast(pl.String).drop_nulls().unique().sort()
+    if len(classes) != length:
+        return {}
+    return {name: partial(_value_of_class, class_field, value_field, name) for name in classes}
+
+
+def _longest(lists: pl.Series) -> int:
+    return cast(int, lists.list.len().max() or 0)
+
+
+def _as_lists(values: pl.Series) -> pl.Series:
+    if values.dtype == pl.String:
+        return values.str.extract_all(_ITEM_TEXT)
+    if isinstance(values.dtype, pl.Array):
+        return values.arr.to_list()
+    return values
+
+
+def _field(position: int, values: pl.Series) -> pl.Series:
+    return values.struct.unnest().to_series(position)
+
+
+def _item(index: int, values: pl.Series) -> pl.Series:
+    item = _as_lists(values).list.get(index, null_on_oob=True)
+    if values.dtype != pl.String:
+        return item
+    # Text that is not a vector stays, so that it is reported and not skipped.
+    is_vector = values.str.contains(_VECTOR_TEXT).fill_null(True)
+    return item.zip_with(is_vector, values)
+
+
+def _value_of_class(class_field: str, value_field: str, name: str, values: pl.Series) -> pl.Series:
+    pair = pl.element().struct
+    is_of_class = pair.field(class_field).cast(pl.String) == name
+    matches = _as_lists(values).list.eval(pair.field(value_field).filter(is_of_class))
+    return matches.list.first()
+
+
+def _spark_item(index: int, vectors: pl.Series) -> pl.Series:
+    """Spark stores a vector densely, or as the indices and values of what is not zero."""
+    fields = vectors.struct.unnest()
+    if fields["type"].min() == _SPARK_DENSE:
+        return _item(index, fields["values"])
+    stored = pl.col("values").list
+    position = pl.col("indices").list.eval(pl.element().index_of(index)).list.first()
+    sparse = stored.get(position, null_on_oob=True).fill_null(0)
+    dense = stored.get(index, null_on_oob=True)
+    item = pl.when(pl.col("type") == _SPARK_SPARSE).then(sparse).otherwise(dense)
+    return fields.select(item).to_series()

@@ -1,0 +1,21 @@
+import pytest
+
+from cutline.tables.keys import Key, Side, choose_key
+from tests.core.tables.examples import table_of
+
+NAMES = ["a", "b", "c"]
+CHOICES = {
+    "an id beats another unique column": ({"name": NAMES, "id": NAMES}, None, Key("id", "id")),
+    "fractions are no key": ({"x": [0.1, 0.2, 0.3]}, None, None),
+    "two rows show nothing": ({"name": NAMES[:2]}, None, None),
+    "position on request": ({"id": NAMES}, "position", None),
+    "a column named position": ({"position": NAMES}, "position", Key("position", "position")),
+}
+
+
+@pytest.mark.parametrize("case", CHOICES)
+def test_the_key_of_two_files_with_the_same_columns(case):
+    columns, join_on, expected = CHOICES[case]
+    table = table_of(**columns)
+    side = Side(table, table.rows)
+    assert choose_key(side, side, join_on) == expected

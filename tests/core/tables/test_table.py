@@ -1,0 +1,40 @@
+import numpy as np
+import pytest
+
+import cutline
+from cutline import CutlineError
+from cutline.base import memory
+from cutline.base.progress import Progress
+from cutline.tables.table import BATCH_ROWS, HEAD_ROWS, column_names
+from tests.core.tables.examples import table_of
+from tests.data import predictions
+
+
+def test_names_are_tidied_made_up_and_numbered():
+    given = [" a ", "", "a", "a (3)", '"a"']
+    assert column_names("table", given) == ["a", "column 2", "a (2)", "a (3)", "a (4)"]
+
+
+def test_rows_keep_their_places_however_they_are_chosen():
+    table = table_of(number=np.arange(1, BATCH_ROWS + 10))
+    _, second = table.batches(["number"])
+    even = second.keep(second.places % 2 == 0)
+    taken = table.take(np.array([3, BATCH_ROWS + 2]), ["number"], Progress())
+    for batch in (second, even, even.first(2), even.between(1, 3, ["number"]), even.pick(np.array([3, 0])), taken):
+        assert batch.places.tolist() == batch["number"].to_list()
+    assert (taken.size, table.head.size) == (2, HEAD_ROWS + 1)
+
+
+@pytest.mark.parametrize(
+    ("typed", "column"),
+    [(" SCORE", "score"), ("score.0", "score"), ("p.values.1", "p.1"), ("ID", "ID"), ("Id", None)],
+)
+def test_the_column_that_a_user_means(typed, column):
+    table = table_of(**{"score": [1], "p.1": [1], "id": [1], "ID": [1]})
+    assert table.match(typed) == column
+
+
+def test_data_that_cannot_fit_points_to_the_ways_out(monkeypatch):
+    monkeypatch.setattr(memory, "available", lambda: 5e6)
+    with pytest.raises(CutlineError, match=r"does not fit in memory.*--where.*Spark"):
+        cutline.evaluate(*predictions(400_000))
