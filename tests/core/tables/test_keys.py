@@ -19,3 +19,8 @@ def test_the_key_of_two_files_with_the_same_columns(case):
     table = table_of(**columns)
     side = Side(table, table.rows)
     assert choose_key(side, side, join_on) == expected
+
+
+def test_a_column_that_is_unique_in_only_one_file_is_no_key():
+    scores, labels = table_of(name=NAMES), table_of(name=["x", "x", "y"])
+    assert choose_key(Side(scores, scores.rows), Side(labels, labels.rows), None) is None

@@ -35,3 +35,8 @@ def test_sparse_and_dense_spark_vectors():
 def test_text_among_vectors_stays_to_be_reported():
     table = table_of(p=["[0.1 0.9]", "[0.4, 0.6]", "timed out"])
     assert contents(flattened(table))["p.1"] == ["0.9", "0.6", "timed out"]
+
+
+def test_pairs_that_name_no_class_are_read_by_position():
+    table = table_of(out=[[{"x": 1, "y": 2}, {"x": 3, "y": 4}]])
+    assert flattened(table).columns == ["out.0.x", "out.0.y", "out.1.x", "out.1.y"]

@@ -3,7 +3,7 @@ import polars as pl
 import pytest
 
 import cutline
-from cutline.tables.numbers import NumberReader, complement
+from cutline.tables.numbers import NumberReader, as_text, complement
 from tests.core.tables.examples import CLEAN, assert_refused, assert_right, text
 from tests.data import saved
 
@@ -60,3 +60,8 @@ def test_missing_values_are_not_unread_but_undecidable_ones_are():
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
 def test_a_complement_is_the_decimal_one(dtype):
     assert complement(np.array([0.8], dtype))[0] == dtype(0.2)
+
+
+def test_booleans_are_numbers_and_lists_can_be_text():
+    assert NumberReader().read(pl.Series([True, False])).floats.tolist() == [1, 0]
+    assert as_text(pl.Series([[1, 2], None])).to_list() == ["[1, 2]", None]

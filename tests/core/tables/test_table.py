@@ -1,11 +1,12 @@
 import numpy as np
+import polars as pl
 import pytest
 
 import cutline
 from cutline import CutlineError
 from cutline.base import memory
 from cutline.base.progress import Progress
-from cutline.tables.table import BATCH_ROWS, HEAD_ROWS, column_names
+from cutline.tables.table import BATCH_ROWS, HEAD_ROWS, Batch, Table, column_names
 from tests.core.tables.examples import table_of
 from tests.data import predictions
 
@@ -38,3 +39,28 @@ def test_data_that_cannot_fit_points_to_the_ways_out(monkeypatch):
     monkeypatch.setattr(memory, "available", lambda: 5e6)
     with pytest.raises(CutlineError, match=r"does not fit in memory.*--where.*Spark"):
         cutline.evaluate(*predictions(400_000))
+
+
+class OneRowAtATime(Table):
+    def __init__(self):
+        self.name = "table"
+        self.columns = ["number"]
+        self.rows_read = 0
+
+    def batches(self, columns, numeric=()):
+        for place in range(1, 2 * HEAD_ROWS):
+            self.rows_read = place
+            yield Batch({"number": pl.Series([place])}, 1, place)
+
+
+def test_no_more_is_read_than_is_needed():
+    table = OneRowAtATime()
+    assert table.head.size == table.rows_read == HEAD_ROWS + 1
+    table.take(np.array([2, 5]), ["number"], Progress())
+    assert table.rows_read == 5
+
+
+def test_reading_reports_the_rows_so_far():
+    progress = Progress()
+    table_of(number=[1, 2, 3]).whole(progress)
+    assert (progress.status, progress.fraction) == ("Reading table: 3 rows", 1)

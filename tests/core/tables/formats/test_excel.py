@@ -3,7 +3,8 @@ import xlsxwriter
 
 import cutline
 from cutline import CutlineError
-from tests.core.tables.examples import SCORES, TRUTH
+from cutline.base.notes import SheetChosen
+from tests.core.tables.examples import SCORES, TRUTH, opened
 
 
 def test_excel_keeps_every_digit_and_finds_the_sheet():
@@ -14,6 +15,8 @@ def test_excel_keeps_every_digit_and_finds_the_sheet():
         sheet.write_column(2, 1, ["Label", *map(bool, TRUTH)])
         sheet.write_column(2, 2, ["Score", *(SCORES * 1e-12)])
     assert cutline.load("p.xlsx").roc_auc == cutline.evaluate(TRUTH, SCORES).roc_auc
+    assert opened("p.xlsx").notes[-1] == SheetChosen("Data")
+    assert not any("sheet" in str(note) for note in cutline.load("p.xlsx", sheet="Data").notes)
     with pytest.raises(CutlineError, match='Did you mean "Data"'):
         cutline.load("p.xlsx", sheet="Date")
 

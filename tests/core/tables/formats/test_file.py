@@ -41,7 +41,7 @@ def test_refusals_name_the_file_and_the_cause(fault):
 def test_other_encodings_need_naming(encoding):
     saved("p.csv", text("é,label,score\n", "{i},{y},{s}").encode(encoding))
     assert_right(cutline.load("p.csv", encoding=encoding))
-    with pytest.raises(CutlineError, match="--encoding"):
+    with pytest.raises(CutlineError, match=r"is not UTF-8 text.*--encoding"):
         cutline.load("p.csv")
 
 

@@ -70,3 +70,11 @@ def test_values_take_the_richest_shape_in_their_column():
 def test_lists_of_floats_are_vectors_and_other_lists_are_rows():
     assert opened(saved("p.json", "[[0.1, 0.9], [0.6, 0.4]]")).columns == ["score"]
     assert opened(saved("p.json", "[[1, 0.9], [0, 0.4]]")).columns == ["column 1", "column 2"]
+
+
+def test_a_lone_object_is_one_row():
+    assert contents(opened(saved("p.json", '{"label": 1, "score": 0.5}'))) == {"label": ["1"], "score": ["0.5"]}
+
+
+def test_regular_lines_take_the_quick_way_that_keeps_their_types():
+    assert contents(opened(saved("p.jsonl", {"score": [0.1, 0.9]}))) == {"score": [0.1, 0.9]}

@@ -44,6 +44,11 @@ LAYOUTS = {
     "a lone true": ("True,0.9\nFalse,0.1\nFalse,0.2\n", Layout(",", ("", ""), 1)),
     "only text": ("a,b\nc,d\ne,f\n", Layout(",", ("a", "b"), 2)),
     "ragged at the top": ("1,0.9,3\n" + BODY, Layout(",", ("", ""), 1)),
+    "zeros and ones are two columns": ("0,0\n0,1\n0,1\n", Layout(",", ("", ""), 1)),
+    "named, so not decimal commas": ("label,score\n0,25\n0,75\n", Layout(",", ("label", "score"), 2)),
+    "row names": ("label;score\na;0;25\nb;0;75\n", Layout(";", ("", "label", "score"), 2)),
+    "decimal commas, not row names": ("id,score\na,0,25\nb,0,75\n", Layout(",", ("id", "score"), 2)),
+    "prose": ("very good\nnot good\n" * 3, Layout("\t", ("",), 1)),
     "one column of decimal commas": ("0,25\n0,5\n1\n0,75\n", Layout("\t", ("",), 1)),
 }
 

@@ -33,10 +33,10 @@ def test_every_form_gives_the_same_answer(form):
 
 REFUSALS = {
     "header alone": ("label,score\n", "no rows"),
-    "long row": (CLEAN + "1,0,9\n0,0.2\n", "line 62: the row has 3 fields"),
+    "long row": (CLEAN + "1,0,9\n0,0.2\n", "line 62: the row has 3 fields where the table has 2. Put quotes"),
     "long first row": (CLEAN.replace("\n", "\n1,0,9\n", 1), "line 2: the row has 3 fields"),
     "short row": (text("label,score,x\n", "{y},{s},1") + "1,1\n0,0.2,1\n", "line 62: the row has 2 fields"),
-    "cut short": (CLEAN + "1", "line 62: the row has 1 field"),
+    "cut short": (CLEAN + "1", "line 62: the row has 1 field where the table has 2. Complete"),
     "unquoted decimal commas": (text("label,score\n", "{y},{c}"), "line 2: the row has 3 fields"),
     "stray quote": (text("x,label,score\n", "a,{y},{s}") + '5" pipe,1,0.3\nb,0,0.1\n', "line 62: a quote"),
     "wide": ("a," * 30_000 + "\n" + "1," * 30_000, "limit is 20,000"),
@@ -80,3 +80,7 @@ def test_a_point_among_decimal_commas_marks_thousands():
     table = opened(saved("p.csv", "label;score\n1;0,5\n0;1.234\n"))
     [batch] = table.batches(["score"], numeric=["score"])
     assert table.numbers(batch, "score", NumberReader()).tolist() == [0.5, 1234]
+
+
+def test_a_row_of_empty_quotes_is_blank():
+    assert contents(opened(saved("p.csv", 'a,b\n1,2\n"",""\n3,4\n')))["a"] == ["1", "3"]

@@ -17,3 +17,8 @@ def test_fields_are_counted_in_rows_of_any_width(cell):
 )
 def test_stray_quotes(row, line):
     assert RowSpans(b"x,1\n" + row, ",").stray_quote() == line
+
+
+@pytest.mark.parametrize(("row", "expected"), [(b"b,2", True), (b"b,2,3", False), (b'"b"c,2', False)])
+def test_whether_all_rows_surely_have_two_fields(row, expected):
+    assert RowSpans(b"a,1\n" + row, ",").all_have(2) == expected
