@@ -3,7 +3,7 @@ import re
 import pytest
 
 import cutline
-from tests.core.test_engines import file, postgres  # noqa: F401
+from tests.core.datasets.test_engine import file, postgres  # noqa: F401
 from tests.data import cells
 from tests.tui.driving import opened
 

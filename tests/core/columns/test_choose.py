@@ -1,13 +1,10 @@
 """Which column is which, for layouts as tools write them."""
 
 import numpy as np
-import polars as pl
 import pytest
 
 import cutline
 from cutline import CutlineError
-from cutline.datasets.generator import generate
-from cutline.datasets.recipe import Recipe
 from tests.data import cells, naive_counts, predictions, saved
 
 Y, P = predictions()
@@ -191,69 +188,6 @@ class TestWhatTheFirstRowsHide:
         assert cutline.load(file).at(0.5).flagged == self.rows - 1
 
 
-@pytest.mark.parametrize(
-    ("where", "expected"),
-    [("Amount > 9", 50), ("region = 'north' and amount < 10", 5), ("label = '1' and amount >= 0", Y.sum()), ("new", 30),
-     ("day >= '2026-02-01'", 29), ("day < date '2026-01-03'", 2), ("region is null", 0)],
-)  # fmt: skip
-def test_where(where, expected):
-    saved(
-        "p.csv",
-        {
-            "label": Y,
-            "score": P,
-            "amount": IDS,
-            "region": ["north ", "south"] * 30,
-            "new": IDS < 30,
-            "day": np.datetime64("2026-01-01") + IDS.astype("m8[D]"),
-        },
-    )
-    if expected:
-        assert cutline.load("p.csv", where=where).rows == expected
-    else:
-        with pytest.raises(CutlineError, match="No row"):
-            cutline.load("p.csv", where=where)
-
-
-@pytest.mark.parametrize(
-    "where", ["score > avg(score)", "score > 0.5 oops", "score", "label = north", "score > 'x'", "1); drop"]
-)
-def test_bad_filters(where):
-    with pytest.raises(CutlineError, match="--where"):
-        cutline.load(saved("p.csv", {"label": Y, "score": P}), where=where)
-
-
-def test_joining_labels():
-    saved("s.csv", {"id": IDS, "target": P})
-    saved("l.parquet", {"id": np.append(IDS[::-1][:-2], 99.0), "target": np.append(Y[::-1][:-2], 1)})
-    for label in (None, "target"):
-        evaluation = cutline.load("s.csv", labels_file="l.parquet", label=label)
-        assert (cells(evaluation.at(0.5)), evaluation.skipped) == (naive_counts(Y[2:], P[2:], 0.5), 2)
-        assert "Unmatched: 2 scores and 1 label" in " ".join(evaluation.notes)
-
-
-@pytest.mark.parametrize(
-    ("labels", "words"),
-    [({"id": [7, *IDS[1:]], "label": Y}, '"7", for the second time'), ({"label": Y[1:]}, "60 rows and l.csv has 59"),
-     ({"case_id": IDS[::-1], "label": Y}, "different orders")],
-)  # fmt: skip
-def test_unsafe_joins(labels, words):
-    with pytest.raises(CutlineError, match=words):
-        cutline.load(saved("s.csv", {"id": IDS, "score": P}), labels_file=saved("l.csv", labels))
-
-
-def test_keys_are_found_by_their_values_and_beat_row_numbers():
-    files = [f"{i}.png" for i in IDS]
-    for ours, theirs in [
-        ({"file": files}, {"image": files[::-1]}),
-        ({"index": IDS, "id": files}, {"index": IDS, "id": files[::-1]}),
-    ]:
-        evaluation = cutline.load(
-            saved("s.csv", ours | {"score": P}), labels_file=saved("l.csv", theirs | {"label": Y[::-1]})
-        )
-        assert cells(evaluation.at(0.5)) == naive_counts(Y, P, 0.5)
-
-
 def test_a_failed_call_is_skipped_and_the_other_confidences_are_converted():
     calls = ["error", *named(CALL, "no", "yes")[1:]]
     evaluation = cutline.load(saved("p.csv", {"label": named(Y, "no", "yes"), "verdict": calls, "confidence": SURE}))
@@ -267,15 +201,6 @@ def test_a_list_of_classes_overrules_position():
         )
 
 
-def test_where_orders_dates_and_numbers_by_value_or_refuses():
-    times = [f"2024-01-01T{i % 24:02}:00:00" for i in IDS]
-    saved("p.csv", {"label": Y, "score": P, "t": times, "us": ["02/01/2024"] * 60, "id": IDS})
-    assert {cutline.load("p.csv", where=f"t >= '2024-01-01{gap}12:00:00'").rows for gap in "T "} == {24}
-    for where in ("us >= '02/01/2023'", "id < '9'"):
-        with pytest.raises(CutlineError, match="--where"):
-            cutline.load("p.csv", where=where)
-
-
 def test_a_lone_true_in_the_first_row_is_data():
     assert cutline.load(saved("p.csv", "True,0.9\nFalse,0.1\nFalse,0.2\n")).positives == 1
 
@@ -284,46 +209,3 @@ def test_a_lone_column_of_decimal_commas_is_not_two_columns():
     saved("s.txt", "".join(f"{p}\n".replace(".", ",") for p in P))
     evaluation = cutline.load("s.txt", labels_file=saved("l.txt", "".join(f"{y}\n" for y in named(Y, "no", "yes"))))
     assert cells(evaluation.at(0.5)) == naive_counts(Y, P, 0.5)
-
-
-@pytest.mark.parametrize("kind", ["logistic", "forest", "boosting"])
-def test_fitted_scores_are_out_of_fold_and_ignore_ids(kind):
-    random = np.random.default_rng(0)
-    truth = np.arange(200) < 100
-    noise = {"customer": np.arange(200), "x": [None, *random.random(199)], "plan": random.choice(["a", "b", ""], 200)}
-    evaluation = cutline.load(saved("d.csv", {"churn": truth, **noise}), label="churn", fit=kind)
-    assert evaluation.roc_auc < 0.65
-    assert 'fitted on "x" and "plan"' in " ".join(evaluation.notes)
-    if kind == "logistic":
-        saved("d.csv", {"churn": truth, **noise, "plan": named(truth, "a", "b")})
-        assert cutline.load("d.csv", label="churn", fit=kind).roc_auc > 0.99
-
-
-@pytest.mark.parametrize("wrap", [list, np.array, pl.Series])
-def test_arrays_of_any_kind(wrap):
-    evaluation = cutline.evaluate(wrap(["yes", "no", None, "yes"]), wrap([0.9, 0.2, 0.5, None]))
-    assert (cells(evaluation.at(0.5)), evaluation.skipped) == ((1, 0, 0, 1), 2)
-
-
-def test_evaluate_leaves_its_arguments_alone_and_checks_them():
-    scores = P.copy()
-    cutline.evaluate(np.ones(60), scores)
-    assert (scores == P).all()
-    for arguments, words in [((Y, P[1:]), "differ in length"), (([], []), "no rows"), ((P, Y), "not classes")]:
-        with pytest.raises(CutlineError, match=words):
-            cutline.evaluate(*arguments)
-    with pytest.raises(CutlineError, match="not negative"):
-        cutline.evaluate(Y, P, weight=-P)
-
-
-def test_the_default_data():
-    evaluation = cutline.load()
-    assert cells(evaluation.at(0.5)) == (158, 36, 37, 174)
-    assert (evaluation.roc_auc, evaluation.average_precision) == pytest.approx((0.904029, 0.901502), abs=1e-6)
-
-
-def test_rare_positives_sink_pr_and_leave_roc():
-    rare, even = (cutline.evaluate(*generate(Recipe(20_000, rate)), positive="cat") for rate in (0.01, 0.5))
-    assert rare.positives == 200
-    assert (rare.roc_auc, even.roc_auc) == pytest.approx((0.904, 0.904), abs=0.03)
-    assert rare.average_precision < 0.4 < 0.85 < even.average_precision

@@ -1,0 +1,19 @@
+import pytest
+
+import cutline
+from cutline.datasets.generator import generate
+from cutline.datasets.recipe import Recipe
+from tests.data import cells
+
+
+def test_the_default_data():
+    evaluation = cutline.load()
+    assert cells(evaluation.at(0.5)) == (158, 36, 37, 174)
+    assert (evaluation.roc_auc, evaluation.average_precision) == pytest.approx((0.904029, 0.901502), abs=1e-6)
+
+
+def test_rare_positives_sink_pr_and_leave_roc():
+    rare, even = (cutline.evaluate(*generate(Recipe(20_000, rate)), positive="cat") for rate in (0.01, 0.5))
+    assert rare.positives == 200
+    assert (rare.roc_auc, even.roc_auc) == pytest.approx((0.904, 0.904), abs=0.03)
+    assert rare.average_precision < 0.4 < 0.85 < even.average_precision
