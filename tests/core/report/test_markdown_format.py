@@ -1,0 +1,177 @@
+"""The record's sentences and tables, as people read them."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import cutline
+from cutline.evaluation import SUMMARIES
+from cutline.metrics.table import METRICS
+from cutline.report.gates import judge, parse_gates
+from cutline.report.markdown_format import as_markdown
+from cutline.report.recording import record_of
+from tests.core import oracles
+from tests.core.report import example
+from tests.data import saved
+
+ONE_MODEL = {"score": ("a",), "threshold": ("0.45",)}
+
+
+def markdown(decision, *conditions):
+    return as_markdown(record_of(decision, judge(decision, parse_gates(conditions))))
+
+
+def table(text, corner):
+    """The rows of the first table with this in its top left cell, header first."""
+    block = next(block for block in text.split("\n\n") if block.startswith(f"| {corner} |"))
+    header, alignment, *body = ([cell.strip() for cell in line.split("|")[1:-1]] for line in block.splitlines())
+    assert alignment == ["---"] + ["---:"] * (len(header) - 1)
+    return [header, *body]
+
+
+def span(interval, places=3):
+    low, high = interval
+    return f"{low:.{places}f}–{high:.{places}f}"
+
+
+def test_the_matrix_has_the_truth_down_its_side_and_the_calls_along_its_top():
+    saved("now.csv", "label,score\n" + "oak,0.9\n" * 1 + "oak,0.1\n" * 2 + "elm,0.9\n" * 3 + "elm,0.1\n" * 4)
+    saved("later.csv", "label,score\n" + "oak,0.9\n" * 5 + "oak,0.1\n" * 6 + "elm,0.9\n" * 7 + "elm,0.1\n" * 8)
+    matrix = [
+        ["", "says oak", "says elm", "holdout says oak", "holdout says elm"],
+        ["is oak", "TP 1", "FN 2", "TP 5", "FN 6"],
+        ["is elm", "FP 3", "TN 4", "FP 7", "TN 8"],
+    ]
+    assert table(markdown(example.decision_on("now.csv", positive="oak", holdout="later.csv")), "") == matrix
+    assert table(markdown(example.decision_on("now.csv", positive="oak")), "") == [row[:3] for row in matrix]
+
+
+@pytest.mark.parametrize("variant", example.VARIANTS.values(), ids=example.VARIANTS)
+def test_every_figure_stands_beside_its_label_with_the_holdout_after_it(variant):
+    header, *rows = table(markdown(example.decision(holdout="later.csv", **ONE_MODEL, **variant)), "Metric")
+    assert header == ["Metric", "Value", "95% CI", "Holdout", "95% CI"]
+    for row, (name, figure) in zip(rows, (METRICS | SUMMARIES).items(), strict=True):
+        label, now, now_interval, later, later_interval = row
+        assert label == figure.label
+        for file, value, interval in (("now.csv", now, now_interval), ("later.csv", later, later_interval)):
+            case = example.case("a", file, **variant)
+            half_a_digit = 0.0051 if name in ("cost", "flagged") else 0.00051
+            assert float(value) == pytest.approx(oracles.figure(name, case, 0.45), abs=half_a_digit)
+            shares = oracles.shares(*case.cells(0.45))
+            if "weight" in variant or name not in (*shares, "roc_auc", "average_precision"):
+                assert interval == ""
+            elif name == "roc_auc":
+                assert interval == span(oracles.auc_interval(case.truth, case.scores))
+            elif name in shares and not variant:
+                assert interval == span(oracles.wilson(*shares[name]))
+
+
+def test_figures_that_need_costs_or_probabilities_are_left_out_and_others_are_shown_undefined():
+    text = markdown(example.decision_on(saved("p.csv", "label,score\n1,2\n1,3.141592\n"), threshold=("9",)))
+    header, *rows = table(text, "Metric")
+    values = {label: value for label, value, _ in rows}
+    labels = {figure.label for figure in (METRICS | SUMMARIES).values()}
+    assert header == ["Metric", "Value", "95% CI"]
+    assert labels - values.keys() == {"Cost", "Net benefit", "Brier score", "Log loss", "ECE"}
+    assert (values["Precision"], values["ROC AUC"], values["Flagged"]) == ("—", "—", "0")
+    assert "## Rate by score\n" in text
+    assert table(text, "Scores")[-1] == ["3.14159 to 3.14159", "1", "—", "1.000"]
+
+
+def test_the_calibration_table():
+    case = example.case("a")
+    expected = [["Scores", "Rows", "Mean score", "Share oak"]]
+    for members in oracles.bins(case):
+        scores = case.scores[members]
+        means = f"{scores.mean():.3f}", f"{case.truth[members].mean():.3f}"
+        expected.append([f"{scores.min():g} to {scores.max():g}", str(len(scores)), *means])
+    assert table(markdown(example.decision(**ONE_MODEL)), "Scores") == expected
+
+
+def test_the_table_of_slices():
+    header, *rows = table(markdown(example.decision(by="region", **ONE_MODEL)), "Slice")
+    assert header == ["Slice", "Rows", "Positives", "Flag rate", "Precision", "Recall", "FPR", "AUC"]
+    regions = example.FILES["now.csv"]["region"]
+    members = {
+        "(all)": regions != "",
+        "east": regions == "east",
+        "west": regions == "west",
+        "isle ?": regions == "isle",
+    }
+    marks = {("east", "fpr"): "-", ("west", "fpr"): "+"}
+    expected = []
+    for name, inside in members.items():
+        case = example.case("a").take(inside)
+        shares = oracles.shares(*case.cells(0.45))
+        row = [name, str(inside.sum()), str(case.truth.sum()), f"{np.divide(*shares['flag_rate']):.3f}"]
+        for rate in ("precision", "recall", "fpr"):
+            mark = marks.get((name, rate), "")
+            row.append(f"{mark}{np.divide(*shares[rate]):.3f} {span(oracles.wilson(*shares[rate]), 2)}")
+        auc = oracles.SUMMARIES["roc_auc"](case)
+        expected.append([*row, f"{auc:.3f} {span(oracles.auc_interval(case.truth, case.scores), 2)}"])
+    assert sorted(rows) == sorted(expected)
+    assert rows[0][0] == "(all)"
+
+
+def test_the_table_of_comparisons():
+    a, b = example.case("a"), example.case("b")
+    test = oracles.paired_test(a.truth, a.scores, b.scores)
+    right_a = a.calls(0.45) == a.truth
+    right_b = b.calls(0.6) == b.truth
+    header, row = table(markdown(example.decision()), "Models")
+    assert dict(zip(header, row, strict=True)) == {
+        "Models": "a minus b",
+        "Difference": f"{test['difference']:.3f}",
+        "95% CI": f"{test['low']:.3f} to {test['high']:.3f}",
+        "z": f"{test['z']:.3f}",
+        "p": "\\<0.0001",
+        "Alone right": f"{(right_a & ~right_b).sum()} / {(right_b & ~right_a).sum()}",
+        "Test": "DeLong, paired",
+    }
+    _, untested = table(markdown(example.decision(weight="w")), "Models")
+    assert untested[2:-1] == ["", "—", "—", "—"]
+
+
+def test_the_sentences_around_the_tables():
+    saved("now.csv", "label,score,shop\nelm,0.1,x\noak,0.8,x\noak,0.9,x\n")
+    saved("later.csv", "label,score,shop\noak,0.1,x\nelm,0.8,x\n")
+    options = {"positive": "oak", "holdout": "later.csv", "by": "shop", "goal": "max f1 where tp > 2"}
+    decision = example.decision_on("now.csv", **options)
+    record = record_of(decision, judge(decision, parse_gates(["rows > 2"])))
+    (model,) = record.models
+    model = replace(
+        model,
+        notes=("Shared.",),
+        holdout=replace(model.holdout, notes=("Shared.", "Its own.")),
+        bounds={"roc_auc": (0.25, 0.75)},
+    )
+    text = as_markdown(replace(record, models=(model,), command="cutline report"))
+    assert [block for block in text.split("\n\n") if not block.startswith("|")] == [
+        "# Threshold decision",
+        "## score in now.csv",
+        "- Rule: score >= 0.5 means oak\n"
+        "- Goal: max f1 where tp > 2\n"
+        "- Data: 3 rows, 2 of them oak in label\n"
+        "- Note: Shared.\n"
+        "- Bounds: ROC AUC lies within 0.250000–0.750000\n"
+        "- Holdout: later.csv, 2 rows, 1 of them oak, at the same threshold\n"
+        "- Note on the holdout: Its own.",
+        "## Calibration",
+        "## By shop",
+        "- \\+ and - mark a rate that differs from the other rows' beyond noise; ? marks too few rows to judge.",
+        "## Goal not met",
+        '- No threshold meets "max f1 where tp > 2". The nearest is score >= 0.5, with tp 2, f1 1.000.',
+        "## Requirements",
+        "- Passed: rows > 2 (score in now.csv): it is 3.\n"
+        "- Failed: rows > 2 (score in later.csv): it is 2, which misses by 0.",
+        f"Made by cutline {cutline.__version__}.",
+        "```sh\ncutline report\n```\n",
+    ]
+
+
+def test_users_text_cannot_become_markup():
+    name = "a|b *c* _d_ e_f <i> ```"
+    text = markdown(example.decision_on(saved("p.parquet", {"label": [0, 1], name: [0.1, 0.9]}), score=(name,)))
+    assert "## a\\|b \\*c\\* \\_d\\_ e_f \\<i> \\`\\`\\` in p.parquet\n" in text
+    assert "\n````sh\ncutline report " in text
