@@ -40,3 +40,8 @@ def test_text_among_vectors_stays_to_be_reported():
 def test_pairs_that_name_no_class_are_read_by_position():
     table = table_of(out=[[{"x": 1, "y": 2}, {"x": 3, "y": 4}]])
     assert flattened(table).columns == ["out.0.x", "out.0.y", "out.1.x", "out.1.y"]
+
+
+def test_a_sparse_vector_is_as_long_as_its_size():
+    sparse = {"type": 0, "size": 3, "indices": [1], "values": [1.0]}
+    assert contents(flattened(table_of(p=[sparse]))) == {"p.0": [0], "p.1": [1], "p.2": [0]}

@@ -78,3 +78,8 @@ def test_quoted_names_and_text_mean_only_themselves():
 def test_too_many_brackets():
     with pytest.raises(CutlineError, match="200 brackets"):
         RowFilter(table_of(x=[1]), "(" * 201 + "x > 0" + ")" * 201)
+
+
+def test_a_word_among_numbers_is_reported_when_they_are_compared():
+    with pytest.raises(CutlineError, match='row 3: column "x" holds "many"'):
+        passing(table_of(x=["1", "2", "many"]), "x > 1")

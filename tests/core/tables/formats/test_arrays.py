@@ -25,6 +25,11 @@ def test_pickled_arrays_are_never_loaded():
         cutline.load("p.npy")
 
 
+def test_long_text_is_read():
+    np.save("label.npy", np.array(["negative", "positive"]))
+    assert contents(opened("label.npy")) == {"label": ["negative", "positive"]}
+
+
 def test_bytes_are_text_and_a_list_of_classes_is_no_column():
     np.savez("p.npz", label=np.array([b"a", b"b", b"a"]), classes=np.array(["a", "b"]))
     assert contents(opened("p.npz")) == {"label": ["a", "b", "a"]}

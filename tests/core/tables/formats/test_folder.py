@@ -22,6 +22,7 @@ def test_rows_and_notes_name_their_part():
     saved("out/city=__HIVE_DEFAULT_PARTITION__/b.csv", "id,score\n2,0.2\n3,0.3\nTotal,0.5\n")
     table = opened("out")
     assert contents(table)["city"] == ["New York", None, None]
+    assert [batch.fraction for batch in table.batches(["id"])] == [0.5, 1]
     last = table.whole(Progress()).places[-1:]
     assert table.take(last, ["id"], Progress())["id"].to_list() == ["3"]
     part = "city=__HIVE_DEFAULT_PARTITION__/b.csv"

@@ -78,3 +78,11 @@ def test_a_lone_object_is_one_row():
 
 def test_regular_lines_take_the_quick_way_that_keeps_their_types():
     assert contents(opened(saved("p.jsonl", {"score": [0.1, 0.9]}))) == {"score": [0.1, 0.9]}
+
+
+def test_rows_under_data_need_no_list_of_columns():
+    assert opened(saved("p.json", '{"data": [{"score": 0.5}]}')).columns == ["score"]
+
+
+def test_nesting_is_limited_across_lines_too():
+    assert_refused("[\n" * 100_000 + "]\n" * 100_000, "nested more than 32")

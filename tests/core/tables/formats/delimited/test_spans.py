@@ -19,6 +19,6 @@ def test_stray_quotes(row, line):
     assert RowSpans(b"x,1\n" + row, ",").stray_quote() == line
 
 
-@pytest.mark.parametrize(("row", "expected"), [(b"b,2", True), (b"b,2,3", False), (b'"b"c,2', False)])
+@pytest.mark.parametrize(("row", "expected"), [(b"b,2", True), (b'"b",2', True), (b"b,2,3", False), (b'"b"c,2', False)])
 def test_whether_all_rows_surely_have_two_fields(row, expected):
     assert RowSpans(b"a,1\n" + row, ",").all_have(2) == expected
