@@ -1,0 +1,1 @@
+"""What builds each `Figure` from an evaluation."""
