@@ -1,6 +1,7 @@
 """The app under Pilot."""
 
 import asyncio
+import re
 from contextlib import asynccontextmanager
 
 from textual.events import Key
@@ -9,6 +10,11 @@ from textual.keys import _character_to_key, key_to_character
 from cutline.base.options import Options
 from cutline.study.request import Request
 from cutline_tui.app import CutlineApp
+from cutline_tui.terminal.look import Look
+from tests.data import predictions
+
+Y, P = predictions(300)
+CATS = {"sample": "cats-and-lions"}
 
 
 class Driver:
@@ -17,17 +23,23 @@ class Driver:
 
     @property
     def view(self):
-        return self.app.view
+        return self.app.session.view
 
     @property
     def text(self):
         return "\n".join(strip.text.rstrip() for strip in self.app.screen._compositor.render_strips())
 
+    @property
+    def counts(self):
+        """TP, FP, FN and TN, as the screen shows them."""
+        shown = [re.search(rf"{cell} ([\d,]+)", self.text)[1] for cell in ("TP", "FP", "FN", "TN")]
+        return tuple(int(count.replace(",", "")) for count in shown)
+
     async def settle(self):
         quiet = 0
         while quiet < 2 and self.app.is_running and not self.app._exit:
             await self.pilot.pause(0.01)
-            busy = self.app.job is not None or self.app.background.busy or self.app._pending_paint is not None
+            busy = self.app.session.busy or self.app.pacer.pending
             quiet = 0 if busy else quiet + 1
 
     def send(self, *keys):
@@ -49,8 +61,8 @@ class Driver:
 
 
 @asynccontextmanager
-async def opened(*sources, size=(80, 24), look=None, **options):
-    app = CutlineApp(Request.of(sources, Options(**options)), look)
+async def opened(*sources, size=(80, 24), **options):
+    app = CutlineApp(Request.of(sources, Options(**options)), Look())
     async with app.run_test(size=size, notifications=True) as pilot:
         driver = Driver(pilot)
         await driver.settle()

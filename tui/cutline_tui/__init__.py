@@ -12,8 +12,10 @@ def explore(y_true: Any, y_score: Any, *, threshold: float | None = None, **opti
     """Open the app on arrays, and return the point at which it is closed. The keywords are `cutline.evaluate`'s."""
     from cutline.api import request_for_arrays
     from cutline_tui.launch import run
+    from cutline_tui.terminal.look import Look
 
-    decision = run(request_for_arrays(y_true, y_score, threshold=threshold, **options))
+    request = request_for_arrays(y_true, y_score, threshold=threshold, **options)
+    decision = run(request, Look.detect())
     if decision is None:
         raise KeyboardInterrupt
-    return decision.study.models[0].at(decision.thresholds[0])
+    return decision.point(0)

@@ -1,4 +1,4 @@
-"""The command line. It imports the app only when the app is needed."""
+"""The command line. Each command imports what it needs, so that --help starts at once."""
 
 import gc
 import io
@@ -14,14 +14,27 @@ from cyclopts import App, CycloptsError, Parameter
 from cutline import CutlineError, __version__
 from cutline.base.options import Options, parse_share
 from cutline.base.text import inert
+from cutline.datasets.engine.address import EngineSource
 from cutline.datasets.recipe import Recipe
 from cutline.study.request import Request
-from cutline_tui.look import Look, PlotStyle
+from cutline_tui.terminal.look import Look, PlotStyle, ThemeName
+from cutline_tui.terminal.pipes import has_terminal
+from cutline_tui.terminal.signals import status_after
 
 Sources = Annotated[str, Parameter(name="SOURCE", help="A file, a folder of parts, - for a pipe, or a database URL.")]
 Shared = Annotated[Options, Parameter(name="*", group="Options")]
 Output = Parameter(name=("--output", "-o"))
 Format = Literal["text", "json", "markdown", "csv"]
+
+SUCCESS = 0
+NOT_MET = 1
+BAD_INPUT = 2
+INTERRUPTED = status_after(signal.SIGINT)
+
+# Start-up makes objects that live to the end, so collecting at the usual rate only costs time.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+# A reading thread needs the interpreter briefly but often, and should not wait the usual 5 ms for it each time.
+_THREAD_SWITCH_SECONDS = 0.0005
 
 EXAMPLES = """Examples:
 
@@ -49,7 +62,7 @@ def explore(
     *sources: Sources,
     options: Shared = Options(),  # noqa: B008
     plot: PlotStyle | None = None,
-    theme: Literal["dark", "light"] = "dark",
+    theme: ThemeName = "dark",
     no_mouse: bool = False,
 ) -> int:
     """Choose a binary classifier's threshold.
@@ -63,16 +76,18 @@ def explore(
     no_mouse
         Leave the mouse to the terminal, so that text can be selected.
     """
-    from cutline_tui.launch import farewell, has_terminal, run
-
     if not has_terminal():
         return report(*sources, options=options, plot=plot)
+    from cutline_tui.launch import run
+
     look = Look.detect(plot, theme, mouse=not no_mouse)
     decision = run(Request.of(sources, options), look)
     if decision is None:
-        return 128 + signal.SIGINT
+        return INTERRUPTED
+    from cutline_tui.drawing.text_report import farewell
+
     print(farewell(decision))
-    return 0
+    return SUCCESS
 
 
 @cli.command
@@ -101,17 +116,19 @@ def report(
     from cutline.report.gates import judge, parse_gates
     from cutline.study.decision import decide
     from cutline.study.opening import open_study
-    from cutline_tui.formats import format_of, render
+    from cutline_tui.drawing.formats import format_of, render
 
     if require and not sources and options.sample is None:
         raise CutlineError("--require needs a source, so that a gate cannot pass on generated data. Name a file.")
-    gates, request = parse_gates(require), Request.of(sources, options)
+    gates = parse_gates(require)
+    request = Request.of(sources, options)
     if output is not None:
         check_not_input(output, request.paths)
+
     decision = decide(open_study(request), options.goal, options.threshold)
     verdicts = judge(decision, gates)
-    text = render(decision, format or (output and format_of(output)) or "text", Look.detect(plot), verdicts)
-    failures = [*decision.unmet, *(str(verdict) for verdict in verdicts if not verdict.met)]
+    format_used = format or format_of(output)
+    text = render(decision, format_used, Look.detect(plot), verdicts)
     if output is None:
         # A reader that leaves early, as head does, must not turn a failed gate into a pass.
         with suppress(BrokenPipeError):
@@ -119,10 +136,13 @@ def report(
     else:
         with writing(output, request.paths) as file:
             file.write(text.encode())
-    if output is not None or format not in (None, "text") or not sys.stdout.isatty():
+
+    failures = [*decision.unmet, *(str(verdict) for verdict in verdicts if not verdict.met)]
+    seen_already = output is None and format_used == "text" and sys.stdout.isatty()
+    if not seen_already:
         for failure in failures:
             print(inert(failure), file=sys.stderr)
-    return 1 if failures else 0
+    return NOT_MET if failures else SUCCESS
 
 
 @cli.command
@@ -156,58 +176,65 @@ def generate(
     from cutline.report.files import writing
 
     rate = None if positive_rate is None else parse_share(positive_rate, "positive rate")
-    rows_made = generator.generate(Recipe(rows, rate, separation, seed, models))
-    suffix = output.suffix.lower()
+    frame = generator.generate(Recipe(rows, rate, separation, seed, models))
     with writing(output) as file:
-        if suffix == ".parquet":
-            rows_made.write_parquet(file)
-        elif suffix == ".jsonl":
-            rows_made.write_ndjson(file)
-        else:
-            rows_made.write_csv(file, separator="\t" if suffix == ".tsv" else ",")
-    return 0
+        match output.suffix.lower():
+            case ".parquet":
+                frame.write_parquet(file)
+            case ".jsonl":
+                frame.write_ndjson(file)
+            case ".tsv":
+                frame.write_csv(file, separator="\t")
+            case _:
+                frame.write_csv(file)
+    return SUCCESS
 
 
 def run_command(arguments: list[str]) -> int:
+    """Run one command line, and give its exit status. Bad input gets one line on standard error."""
     try:
-        return int(cli(arguments, exit_on_error=False, print_error=False) or 0)
+        return int(cli(arguments, exit_on_error=False, print_error=False) or SUCCESS)
     except CycloptsError as error:
         message = " ".join(str(error).split()) + " See cutline --help."
     except CutlineError as error:
         message = str(error)
     print(f"cutline: {inert(_without_passwords(message, arguments))}", file=sys.stderr)
-    return 2
+    return BAD_INPUT
 
 
 def _without_passwords(message: str, arguments: list[str]) -> str:
-    from cutline.datasets.engine.address import EngineSource
-
     for argument in arguments:
-        if "://" in argument:
-            url = argument.partition("=")[2] if argument.startswith("--") else argument
-            message = message.replace(url, EngineSource(url).name)
+        if "://" not in argument:
+            continue
+        url = argument
+        if argument.startswith("--"):
+            _, _, url = argument.partition("=")
+        message = message.replace(url, EngineSource(url).name)
     return message
 
 
 def main() -> NoReturn:
-    # Start-up makes objects that live to the end, so collecting at the usual rate only costs time.
-    gc.set_threshold(100_000)
-    # A reading thread needs the interpreter briefly but often, and should not wait 5 ms for it each time.
-    sys.setswitchinterval(0.0005)
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    """The `cutline` program. Unlike `run_command`, it takes charge of the whole process."""
+    _prepare_process()
     try:
         status = run_command(sys.argv[1:])
     except KeyboardInterrupt:
-        status = 128 + signal.SIGINT
+        status = INTERRUPTED
     except BrokenPipeError:
-        status = 0
+        status = SUCCESS
     except SystemExit as leaving:
-        status = int(leaving.code or 0)
+        status = int(leaving.code or SUCCESS)
     for stream in (sys.stdout, sys.stderr):
         with suppress(OSError):
             stream.flush()
     # A cancelled load may still be inside native code, which must not see the interpreter being taken down.
     os._exit(status)
+
+
+def _prepare_process() -> None:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(status_after(number)))
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")

@@ -1,1 +1,1 @@
-"""The panels that tabs are made of."""
+"""What features are made of, and the screen that holds them."""

@@ -1,110 +1,155 @@
-"""A widget that is a function of the view, and repaints only the cells that changed."""
+"""A widget that shows a pure function of the view."""
 
-from collections.abc import Iterator
-from functools import lru_cache
-from typing import TYPE_CHECKING, cast
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+from typing import NamedTuple, Protocol, cast
 
 from rich.segment import Segment
 from textual import events
-from textual.geometry import Region, Size
+from textual.geometry import Offset, Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
-from cutline_tui.lines import Line, fit, plain, width_of
-from cutline_tui.look import as_ascii
-from cutline_tui.palette import style_of
-from cutline_tui.state import View
+from cutline_tui.drawing.lines import BLANK, Line, fit, to_height, width_of
+from cutline_tui.drawing.palette import style_of
+from cutline_tui.state.jobs import Status
+from cutline_tui.state.session import Session
+from cutline_tui.state.view import View
+from cutline_tui.terminal.look import Look, as_ascii
 
-if TYPE_CHECKING:
-    from cutline_tui.app import CutlineApp
+# The screen's size chooses its layout, in drawings and in CSS.
+NARROW_BELOW = 72
+WIDE_FROM = 140
+SHORT_BELOW = 30
+VAST_FROM = 56
 
-_WORTH_SKIPPING = 10  # Moving the cursor costs about this many bytes.
+
+class Space(NamedTuple):
+    """All that a drawing may depend on besides the view."""
+
+    width: int
+    height: int
+    screen: Size
+    look: Look
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.width, self.height
+
+
+Draw = Callable[[View, Space], list[Line]]
+DrawWithoutData = Callable[[Status | None, Space], list[Line]]
+"""Takes how far the first load has got."""
+PointAt = Callable[[View, Space, Offset], View]
+"""The view after a click or a drag on a cell."""
+Wheel = Callable[[View, int], View]
+"""The view after the mouse's wheel turns by a step: 1 is down, and -1 is up."""
+
+
+class Stage(Protocol):
+    """What a panel asks of the screen that it is on."""
+
+    session: Session
+    look: Look
 
 
 class Panel(Widget):
-    def __init__(self) -> None:
-        super().__init__()
+    """Draws itself with the functions that it is given, and repaints only the lines that changed."""
+
+    def __init__(
+        self,
+        draw: Draw | None = None,
+        *,
+        id: str | None = None,
+        point_at: PointAt | None = None,
+        wheel: Wheel | None = None,
+        without_data: DrawWithoutData | None = None,
+    ) -> None:
+        super().__init__(id=id)
         self.auto_links = False
+        self.draw = draw
+        self._point_at = point_at
+        self._wheel = wheel
+        self._without_data = without_data
         self._lines: list[Line] = []
-        self._drawn_size = (0, 0)
+        self._drawn_size: Size | None = None
+
+    @cached_property
+    def _stage(self) -> Stage:
+        return cast(Stage, self.screen)
 
     @property
-    def host(self) -> "CutlineApp":
-        return cast("CutlineApp", self.app)
-
-    def draw(self, view: View, width: int, height: int) -> list[Line]:
-        raise NotImplementedError
-
-    def draw_without_data(self, width: int, height: int) -> list[Line]:
-        return []
-
-    def pointed_at(self, view: View, x: int, y: int) -> View:
-        """The view after a click or a drag on this cell."""
-        return view
-
-    def _draw(self, size: Size) -> list[Line]:
-        width, height = self._drawn_size = size
-        view = self.host.view
-        lines = self.draw(view, width, height) if view else self.draw_without_data(width, height)
-        return [fit(line, width) for line in [*lines, *[()] * height][:height]]
+    def space(self) -> Space:
+        return Space(*self.outer_size, self.app.size, self._stage.look)
 
     def paint(self) -> None:
-        before, size = self._lines, self.outer_size
-        if not size.area or self._drawn_size != size:
-            self._drawn_size = (0, 0)
+        """Catch up with the view."""
+        size = self.outer_size
+        if not size.area or size != self._drawn_size:
+            self._drawn_size = None
             self.refresh()
             return
-        self._lines = self._draw(size)
-        if regions := [
-            Region(start, y, stop - start, 1)
-            for y, (old, new) in enumerate(zip(before, self._lines, strict=True))
-            if old != new
-            for start, stop in _changes(old, new, size.width)
-        ]:
-            self.refresh(*regions)
+        before = self._lines
+        self._redraw()
+        changed = [row for row, line in enumerate(self._lines) if line != before[row]]
+        if changed:
+            self.refresh(*[Region(0, row, size.width, 1) for row in changed])
 
     def render_lines(self, crop: Region) -> list[Strip]:
         """A panel has no border or padding, so it does without Textual's pass that adds them."""
-        size, app = self.outer_size, self.app
-        if self._drawn_size != size:
-            self._lines = self._draw(size)
-        look = app.theme, app.no_color, self.host.look.ascii_only
-        lines = (self._lines[y] if y < len(self._lines) else () for y in crop.line_range)
-        return [_strip(line, *look).crop(crop.x, crop.right) for line in lines]
+        if self.outer_size != self._drawn_size:
+            self._redraw()
+        theme, no_colour = self.app.theme, self.app.no_color
+        strips = []
+        for row in crop.line_range:
+            line = self._lines[row] if row < len(self._lines) else BLANK
+            strip = _as_strip(line, theme, no_colour, self._stage.look.ascii_only)
+            strips.append(strip.crop(crop.x, crop.right))
+        return strips
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         self.capture_mouse()
-        self._point(event)
+        self._point(event.offset)
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         if event.button and self.app.mouse_captured is self:
-            self._point(event)
+            self._point(event.offset)
 
     def on_mouse_up(self) -> None:
         self.release_mouse()
 
-    def _point(self, event: events.MouseEvent) -> None:
-        if self.host.view is not None and self.host.job is None and self.outer_size.area:
-            self.host.show(self.pointed_at(self.host.view, event.x, event.y))
+    def on_mouse_scroll_down(self) -> None:
+        self._turn_wheel(1)
+
+    def on_mouse_scroll_up(self) -> None:
+        self._turn_wheel(-1)
+
+    def _redraw(self) -> None:
+        space = self.space
+        session = self._stage.session
+        lines = []
+        if session.view is not None and self.draw:
+            lines = self.draw(session.view, space)
+        elif session.view is None and self._without_data:
+            lines = self._without_data(session.status, space)
+        self._lines = [fit(line, space.width) for line in to_height(lines, space.height)]
+        self._drawn_size = self.outer_size
+
+    def _point(self, cell: Offset) -> None:
+        session = self._stage.session
+        if session.settled_view and self._point_at and self.outer_size.area:
+            session.show(self._point_at(session.settled_view, self.space, cell))
+
+    def _turn_wheel(self, step: int) -> None:
+        session = self._stage.session
+        if session.settled_view and self._wheel:
+            session.show(self._wheel(session.settled_view, step))
 
 
 @lru_cache(1024)
-def _strip(line: Line, theme: str, no_colour: bool, ascii_only: bool) -> Strip:
-    segments = [
-        Segment(as_ascii(text) if ascii_only else text, style_of(role, theme, no_colour)) for text, role in line
-    ]
+def _as_strip(line: Line, theme: str, no_colour: bool, ascii_only: bool) -> Strip:
+    segments = []
+    for text, role in line:
+        shown = as_ascii(text) if ascii_only else text
+        segments.append(Segment(shown, style_of(role, theme, no_colour)))
     return Strip(segments, width_of(line))
-
-
-def _changes(old: Line, new: Line, width: int) -> Iterator[tuple[int, int]]:
-    was, now = plain(old), plain(new)
-    if not len(was) == len(now) == width:  # Characters are not cells here.
-        yield 0, width
-        return
-    roles = ([role for text, role in line for _ in text] for line in (old, new))
-    changed = [x for x, (a, b, c, d) in enumerate(zip(was, now, *roles, strict=True)) if a != b or c != d]
-    start = 0
-    for index, x in enumerate(changed):
-        if index + 1 == len(changed) or changed[index + 1] - x > _WORTH_SKIPPING:
-            yield changed[start], x + 1
-            start = index + 1

@@ -1,0 +1,30 @@
+import json
+from pathlib import Path
+
+from tests.data import cells
+from tests.tui.driving import CATS, opened
+
+
+async def test_goal_pin_and_export():
+    async with opened(**CATS) as app:
+        await app.press("p", "b", *"max f", "1", "enter")
+        assert cells(app.view.point) == (174, 55, 21, 155)
+        assert "TP +16 FP +19" in app.text
+        assert "optimistic" in app.text
+        await app.press("e", "enter")
+        record = json.loads(Path("decision.json").read_text())
+        assert (record["goal"], record["models"][0]["counts"]["tp"]) == ("max f1", 174)
+        await app.press("right", "e", "enter")
+        assert "already exists" in app.text
+        await app.press("escape")
+        assert json.loads(Path("decision.json").read_text()) == record
+        await app.answer("e", "screen.svg")
+        assert "Confusion" in Path("screen.svg").read_text()
+        await app.press("y")
+        assert float(app.app.clipboard) == app.view.threshold
+
+
+async def test_an_unmet_goal_says_so():
+    async with opened(**CATS) as app:
+        await app.answer("b", "max f1 where recall >= 0.99 and precision >= 0.99")
+        assert "No threshold meets" in app.text

@@ -1,1 +1,0 @@
-"""A module for each dialog. One that a key opens has `ask(app, view)`."""

@@ -1,0 +1,75 @@
+"""The cells inside a chart's frame, with its series drawn into them."""
+
+import numpy as np
+
+from cutline.ranking.sorting import Array
+from cutline_tui.drawing.lines import Span
+from cutline_tui.drawing.plotting import rasterise
+from cutline_tui.terminal.look import PlotStyle
+
+EMPTY = " "
+DOT = "·"
+
+_EMPTY_BRAILLE = "\u2800"
+_FLAT_SLOPE = 0.08  # In rows for each column.
+_STAMPS = 3
+# Where each letter falls within its third of the line. Each series starts later, so that letters do not collide.
+_FIRST_STAMP = 0.3
+_STAMP_STAGGER = 0.13
+
+
+class Grid:
+    """Rows of single characters, addressed by positions from 0 to 1 with the origin at the bottom left."""
+
+    def __init__(self, width: int, height: int) -> None:
+        self.width = width
+        self.height = height
+        self.rows: list[list[Span]] = [[(EMPTY, "text")] * width for _ in range(height)]
+
+    def cell_at(self, across: float, up: float) -> tuple[int, int]:
+        """The row and column of a position. One outside the grid goes to its edge."""
+        return self.height - 1 - _nearest_index(up, self.height), _nearest_index(across, self.width)
+
+    def draw_line(self, xs: Array, ys: Array, role: str, style: PlotStyle) -> None:
+        """Join the points with a solid line."""
+        texts = rasterise(xs, ys, self.width, self.height, style)
+        for row, text in zip(self.rows, texts, strict=False):
+            for column, character in enumerate(text[: self.width]):
+                if character not in (EMPTY, _EMPTY_BRAILLE):
+                    row[column] = (character, role)
+
+    def draw_dots(self, xs: Array, ys: Array, role: str) -> None:
+        """Join the points with a dotted line."""
+        order = xs.argsort()
+        across = np.linspace(0, 1, self.width)
+        heights = np.interp(across, xs[order], ys[order], left=np.nan, right=np.nan)
+
+        rows = heights * (self.height - 1)
+        slope = np.nan_to_num(abs(np.gradient(rows)))
+        # On a slope, only dots that are near their cell's middle, or the line would look like stairs.
+        near_the_middle = abs(rows - rows.round()) <= slope / 2
+        every_other = np.arange(self.width) % 2 == 0
+        kept = np.where(slope > _FLAT_SLOPE, near_the_middle, every_other)
+        kept &= (heights >= 0) & (heights <= 1)
+        for position, height in zip(across[kept], heights[kept], strict=True):
+            self._put(position, height, (DOT, role))
+
+    def stamp(self, xs: Array, ys: Array, letter: Span, turn: int) -> None:
+        """Put a letter at a few points along a line. `turn` counts the lines that were stamped before it."""
+        inside = (xs >= 0) & (xs <= 1) & (ys >= 0) & (ys <= 1)
+        if not inside.any():
+            return
+        xs, ys = xs[inside], ys[inside]
+        steps = np.hypot(np.diff(xs, prepend=xs[0]), np.diff(ys, prepend=ys[0]))
+        distances = steps.cumsum()
+        shares = (np.arange(_STAMPS) + _FIRST_STAMP + _STAMP_STAGGER * turn) / _STAMPS
+        for distance in shares * distances[-1]:
+            self._put(np.interp(distance, distances, xs), np.interp(distance, distances, ys), letter)
+
+    def _put(self, across: float, up: float, span: Span) -> None:
+        row, column = self.cell_at(across, up)
+        self.rows[row][column] = span
+
+
+def _nearest_index(position: float, count: int) -> int:
+    return int(min(max(position, 0), 1) * (count - 1) + 0.5)

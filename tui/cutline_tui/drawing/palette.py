@@ -1,0 +1,118 @@
+"""The two themes, and the style of each role. Blue and orange stay apart under every common colour blindness."""
+
+from functools import cache
+
+from rich.style import Style
+from textual.color import Color
+from textual.theme import Theme
+
+DARK, LIGHT = "cutline-dark", "cutline-light"
+
+_COLOURS = {
+    DARK: {
+        "background": "#12151b",
+        "surface": "#1c212b",
+        "text": "#dfe3ea",
+        "muted": "#98a1b0",
+        "frame": "#5b6576",
+        "positive": "#56b4e9",
+        "negative": "#f0a030",
+        "accent": "#f5e663",
+        "warning": "#f0a030",
+        "model0": "#56b4e9",
+        "model1": "#f0a030",
+        "model2": "#e092c0",
+        "model3": "#3cc9a0",
+        "model4": "#dfe3ea",
+        "model5": "#ff7a5c",
+    },
+    LIGHT: {
+        "background": "#fcfcfa",
+        "surface": "#eceef1",
+        "text": "#1c212b",
+        "muted": "#565f6e",
+        "frame": "#8e96a3",
+        "positive": "#0063b0",
+        "negative": "#b85400",
+        "accent": "#a0158c",
+        "warning": "#a34a00",
+        "model0": "#0063b0",
+        "model1": "#b85400",
+        "model2": "#8a4fa8",
+        "model3": "#007a5a",
+        "model4": "#1c212b",
+        "model5": "#c2304a",
+    },
+}
+_WITHOUT_COLOUR = {
+    "muted": "dim",
+    "frame": "dim",
+    "strong": "bold",
+    "accent": "bold",
+    "warning": "bold",
+    "selected": "reverse",
+}
+
+_HEAT_LEVELS = 5
+_HEAT_COLOURS = {"right": "positive", "wrong": "negative"}
+_COOLEST_TINT = 0.1
+_TINT_PER_LEVEL = 0.085
+_SELECTED_TINT = 0.22
+
+
+def themes() -> list[Theme]:
+    """The same colours, for Textual's own widgets."""
+    return [
+        Theme(
+            name=name,
+            dark=name == DARK,
+            primary=colours["positive"],
+            secondary=colours["negative"],
+            accent=colours["accent"],
+            warning=colours["warning"],
+            error=colours["warning"],
+            success=colours["positive"],
+            foreground=colours["text"],
+            background=colours["background"],
+            surface=colours["surface"],
+            panel=colours["surface"],
+        )
+        for name, colours in _COLOURS.items()
+    ]
+
+
+def heat(share: float, correct: bool) -> str:
+    """The role of a background that deepens with `share`: blue for correct calls, and orange for mistakes."""
+    kind = "right" if correct else "wrong"
+    return f"{kind}:{round(share * _HEAT_LEVELS)}"
+
+
+@cache
+def style_of(roles: str, theme: str, no_colour: bool) -> Style:
+    """Roles are separated by spaces, and later ones win."""
+    if no_colour:
+        attributes = [_WITHOUT_COLOUR.get(role, "") for role in roles.split()]
+        return Style.parse(" ".join(["default on default", *attributes]))
+    colours = _COLOURS.get(theme, _COLOURS[DARK])
+    style = Style(color=colours["text"], bgcolor=colours["background"])
+    for role in roles.split():
+        style += _style_of_role(role, colours)
+    return style
+
+
+def _style_of_role(role: str, colours: dict[str, str]) -> Style:
+    kind, _, level = role.partition(":")
+    if kind in _HEAT_COLOURS:
+        return _tint(colours, _HEAT_COLOURS[kind], _COOLEST_TINT + _TINT_PER_LEVEL * int(level))
+    if role == "selected":
+        return _tint(colours, "positive", _SELECTED_TINT) + Style(bold=True)
+    if role == "strong":
+        return Style(bold=True)
+    if role == "accent":
+        return Style(color=colours[role], bold=True)
+    return Style(color=colours[role])
+
+
+def _tint(colours: dict[str, str], name: str, strength: float) -> Style:
+    background = Color.parse(colours["background"])
+    return Style(bgcolor=background.blend(Color.parse(colours[name]), strength).hex)

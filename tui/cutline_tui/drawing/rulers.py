@@ -1,0 +1,146 @@
+"""A figure's axis as the terminal lays it out: where a value lies along it, and which ticks it has."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from cutline.base.text import exact
+from cutline.ranking.sorting import Array
+from cutline.ranking.thresholds import shortest_decimal
+from cutline.report.figure import Axis, Scale
+
+_QUARTERS = {0: "0", 1: "1", 0.5: ".5", 0.25: ".25", 0.75: ".75"}
+_ROUND_STEPS = (1, 2, 5, 10)
+_MOST_STEPS = 5
+_ROUNDING_ERROR = 1e-9
+_SUFFIXES = {"G": 1e9, "M": 1e6, "k": 1e3}
+_BEYOND_SUFFIXES = 1e12
+_TICK_LEEWAY = 0.012  # How far along the axis a tick may move to land on a short number.
+_LONGEST_EXACT_LABEL = 12
+
+_CLEARANCES = (1, 1, 3)  # The cells kept free beside the two ends and the middle.
+_MINOR_CLEARANCE = 7
+_WIDE_ROW = 90
+
+
+class Tick(NamedTuple):
+    """A label, at a position from 0 to 1."""
+
+    position: float
+    label: str
+
+
+class Ruler(NamedTuple):
+    """An axis that is ready to draw."""
+
+    ticks: Sequence[Tick]
+    """The most important first, for when not all of them fit."""
+    position: Callable[[Array | float], Array | float]
+    """From values to positions, where the axis runs from 0 to 1."""
+
+
+def ruler_for(axis: Axis) -> Ruler:
+    """Choose round ticks for an axis."""
+    match axis.scale:
+        case Scale.SHARE:
+            ticks = [Tick(position, label) for position, label in _QUARTERS.items()]
+            return Ruler(ticks, lambda values: values)
+        case Scale.LINEAR:
+            return _linear(axis.low, axis.high)
+        case Scale.LOGARITHMIC:
+            return _logarithmic(decades=round(-math.log10(axis.low)))
+        case Scale.SCORE:
+            return _of_scores(axis)
+
+
+def score_at(axis: Axis, positions: Array | float) -> Array:
+    """The scores at these positions along an axis of scores."""
+    return np.asarray(np.interp(positions, np.linspace(0, 1, len(axis.knots)), axis.knots))
+
+
+def _linear(low: float, high: float) -> Ruler:
+    """Widened to round numbers."""
+    step = _round_step((high - low) or 1)
+    first = math.floor(low / step)
+    last = math.ceil(high / step - _ROUNDING_ERROR)
+    steps = max(last - first, 1)
+    ticks = [Tick(index / steps, _short_number((first + index) * step)) for index in _ends_then_evens(steps, first)]
+    return Ruler(ticks, lambda values: (values / step - first) / steps)
+
+
+def _round_step(length: float) -> float:
+    power = 10.0 ** math.floor(math.log10(length / (_MOST_STEPS - 1)))
+    steps = (multiple * power for multiple in _ROUND_STEPS)
+    return next(step for step in steps if length / step <= _MOST_STEPS)
+
+
+def _ends_then_evens(last: int, offset: int = 0) -> list[int]:
+    return sorted(range(last + 1), key=lambda index: (index not in (0, last), (offset + index) % 2))
+
+
+def _short_number(value: float) -> str:
+    for suffix, size in _SUFFIXES.items():
+        if size <= abs(value) < _BEYOND_SUFFIXES:
+            return f"{value / size:.3g}{suffix}"
+    text = f"{value:z.3g}"
+    return text.replace("0.", ".", 1) if abs(value) < 1 else text
+
+
+def _logarithmic(decades: int) -> Ruler:
+    """Shares up to 1, as percentages. Zero sits at the low end."""
+    ticks = []
+    for decade in _ends_then_evens(decades):
+        exponent = 2 - decade
+        label = f"{10.0**exponent:.{max(-exponent, 0)}f}%"
+        ticks.append(Tick(1 - decade / decades, label.removeprefix("0")))
+    lowest = 10.0**-decades
+    return Ruler(ticks, lambda values: 1 + np.log10(np.maximum(values, lowest)) / decades)
+
+
+def _of_scores(axis: Axis) -> Ruler:
+    knots = np.asarray(axis.knots)
+    knot_positions = np.linspace(0, 1, len(knots))
+
+    def position(scores: Array | float) -> Array | float:
+        return np.interp(scores, knots, knot_positions)
+
+    ticks = []
+    for quarter in _QUARTERS:
+        low = float(score_at(axis, quarter - _TICK_LEEWAY))
+        high = float(score_at(axis, quarter + _TICK_LEEWAY))
+        score = shortest_decimal(math.nextafter(low, -math.inf), high)
+        label = exact(score)
+        if len(label) > _LONGEST_EXACT_LABEL:
+            label = f"{score:.3g}"
+        ticks.append(Tick(float(position(score)), label))
+    return Ruler(ticks, position)
+
+
+def tick_row(ticks: Sequence[Tick], width: int, fill: str, title: str = "") -> str:
+    """Labels at their positions, as many as fit, and the title in the last gap that holds it."""
+    ticks_before_title = min(len(ticks), 5 if width >= _WIDE_ROW else 3)
+    row = fill * width
+    for rank, tick in enumerate(ticks):
+        clearance = _CLEARANCES[rank] if rank < len(_CLEARANCES) else _MINOR_CLEARANCE
+        row = _with_label(row, tick, clearance, fill)
+        if title and rank + 1 == ticks_before_title:
+            row = _with_title(row, title, fill)
+    return row
+
+
+def _with_label(row: str, tick: Tick, clearance: int, fill: str) -> str:
+    length = len(tick.label)
+    centred = round(tick.position * (len(row) - 1)) - length // 2
+    start = min(max(centred, 0), len(row) - length)
+    stop = start + length
+    surroundings = row[max(start - clearance, 0) : stop + clearance]
+    if start < 0 or surroundings.strip(fill):
+        return row
+    return row[:start] + tick.label + row[stop:]
+
+
+def _with_title(row: str, title: str, fill: str) -> str:
+    spaced = f"{fill} {title} {fill}"
+    return spaced.join(row.rsplit(fill * len(spaced), 1))

@@ -1,0 +1,34 @@
+"""Reading everything that was assumed or left out."""
+
+from collections.abc import Iterator
+
+from cutline.base.text import span
+from cutline.evaluation import SUMMARIES
+from cutline_tui.state.view import View
+from cutline_tui.widgets.dialogs import Reader, field_list
+from cutline_tui.widgets.feature import Host, Key
+
+_PLACES_IN_A_BOUND = 6
+
+
+async def _show(host: Host) -> None:
+    await host.ask(Reader("How the data was read", field_list(_fields(host.view))))
+
+
+def _fields(view: View) -> Iterator[tuple[str, str]]:
+    model = view.model
+    yield "Source", model.source
+    yield "Label", model.label
+    yield "Score", model.name
+    yield "Positive class", model.positive
+    for note in (*view.decision.unmet, *model.notes):
+        yield "Note", note
+    for area, ends in model.bounds.items():
+        yield f"Bounds on {SUMMARIES[area].label}", span(ends, _PLACES_IN_A_BOUND)
+    if view.holdout is not None:
+        yield "Holdout", view.holdout.source
+        for note in view.holdout.notes:
+            yield "Note on the holdout", note
+
+
+KEY = Key("n", "Read what was assumed or left out", _show)

@@ -1,0 +1,39 @@
+"""The selected metric: its formula, with the counts in it, and what it means."""
+
+from cutline_tui.drawing.lines import Line, paragraph
+from cutline_tui.drawing.text import cells, clip, first_that_fits
+from cutline_tui.features.overview.selection import selected_metric
+from cutline_tui.state.view import View
+from cutline_tui.widgets.panel import Space
+
+_LONGEST_CLASS = 24
+
+
+def draw(view: View, space: Space) -> list[Line]:
+    """On one line if the panel has only one, and otherwise with the meaning below."""
+    metric = selected_metric(view)
+    value = view.point.value(metric)
+    if value is None:
+        template = f"undefined, because {metric.undefined}"
+        result = ""
+    else:
+        template = metric.meaning
+        result = f" = {metric.show(value)}"
+    meaning = template.format(
+        positive=clip(view.model.positive, _LONGEST_CLASS),
+        negative=clip(view.model.negative, _LONGEST_CLASS),
+    )
+
+    name = f" {metric.label}"
+    general = f" = {metric.formula}"
+    working = f" = {view.point.working(metric)}"
+    wordings = (general + working + result, general + working, working + result, general + result)
+    room = space.width - len(name) - 1
+
+    if space.height == 1:
+        ending = f": {meaning}"
+        formula = first_that_fits(wordings, room - cells(ending))
+        return [((name, "accent"), (formula, "text"), (ending, "muted"))]
+    formula = first_that_fits(wordings, room)
+    sentence = f"{meaning[0].upper()}{meaning[1:]}."
+    return [((name, "accent"), (formula, "text")), *paragraph(sentence, space.width, "muted", most=space.height - 1)]

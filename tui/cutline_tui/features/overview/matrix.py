@@ -1,0 +1,157 @@
+"""The confusion matrix as a heat map, with the selected metric's cells lit."""
+
+from typing import NamedTuple
+
+from cutline.base.text import amount, change, exact, percent
+from cutline.evaluation import Evaluation
+from cutline.metrics.counts import CELLS
+from cutline.metrics.metric import Metric
+from cutline_tui.drawing.boxes import BORDERS, box
+from cutline_tui.drawing.lines import BLANK, Line, Span, styled
+from cutline_tui.drawing.palette import heat
+from cutline_tui.drawing.text import cells, centre, first_that_fits, left
+from cutline_tui.features.overview.selection import selected_metric
+from cutline_tui.state.view import View
+from cutline_tui.widgets.panel import Space
+
+_MEANINGS = {"tp": "caught", "fn": "missed", "fp": "false alarm", "tn": "left alone"}
+_CORRECT_CELLS = ("tp", "tn")
+_FLAGGED_CELLS = ("tp", "fp")
+_ACTUAL_CELLS = {"positive": ("tp", "fn"), "negative": ("fp", "tn")}
+_COUNTED, _OUT_OF, _UNLIT = "■", "□", " "
+
+_BEFORE_A_COUNT = len("■ TP ")
+_DECIMALS = len(".00")
+_DECIMALS_BELOW = 1e5
+_AROUND_A_CLASS = len("says ")
+_GAPS = 2  # Between the two columns, and after the second.
+_TALLEST_CELL = 7
+_MEANING_FROM_WIDTH = 19
+_CHANGE_IN_CELLS_FROM_HEIGHT = 9
+_SHORTEST_MATRIX = 5
+
+
+class _Layout(NamedTuple):
+    """The matrix's sizes, which stay the same at every threshold."""
+
+    margin: int
+    cell_width: int
+    cell_height: int
+    wordy_name_width: int
+    """What the longer class name takes with "is" or "says" before it."""
+
+
+def draw(view: View, space: Space) -> list[Line]:
+    """Actual classes down the side, and calls across the top."""
+    metric = selected_metric(view)
+    footnotes = _footnotes(view, space)
+    layout = _layout(view.model, space.width, space.height - len(footnotes))
+
+    body = [_calls(view.model, layout)]
+    body += _actual_class(view, metric, view.model.positive, "positive", layout)
+    if layout.cell_height > 1:
+        body.append(BLANK)
+    body += _actual_class(view, metric, view.model.negative, "negative", layout)
+    body += footnotes
+
+    padding = [BLANK] * ((space.height - BORDERS - len(body)) // 2)
+    legend = f"{_COUNTED} counted"
+    if set(metric.below) - set(metric.above):
+        legend += f"  {_OUT_OF} out of"
+    return box(padding + body, space.width, space.height, "Confusion matrix", foot=legend)
+
+
+def _layout(model: Evaluation, width: int, height: int) -> _Layout:
+    wordy_name_width = max(cells(model.positive), cells(model.negative)) + _AROUND_A_CLASS
+    room = width - BORDERS - _GAPS
+    left_by_counts = room - 2 * (_BEFORE_A_COUNT + _longest_count(model))
+    a_third = (width - BORDERS) // 3
+    margin = max(min(wordy_name_width, left_by_counts, a_third), 0)
+
+    rows = height - BORDERS - 2  # Less the line of calls, and the gap between the classes.
+    cell_height = min(max(rows // 2, 1), _TALLEST_CELL)
+    return _Layout(margin, (room - margin) // 2, cell_height, wordy_name_width)
+
+
+def _longest_count(model: Evaluation) -> int:
+    """The most characters that a cell's count can take at any threshold."""
+    if model.whole:
+        return len(amount(max(side.mass for side in model.ranking.classes)))
+    total = model.ranking.mass
+    return len(amount(total)) + (_DECIMALS if total < _DECIMALS_BELOW else 0)
+
+
+def _calls(model: Evaluation, layout: _Layout) -> Line:
+    verb = "says" if layout.wordy_name_width <= layout.cell_width else "→"
+    positive = centre(f"{verb} {model.positive}", layout.cell_width)
+    negative = centre(f"{verb} {model.negative}", layout.cell_width)
+    return styled(f"{' ' * layout.margin}{positive} {negative} ", "muted")
+
+
+def _actual_class(view: View, metric: Metric, name: str, role: str, layout: _Layout) -> list[Line]:
+    """The two cells of one class, with its name beside their counts."""
+    both = _ACTUAL_CELLS[role]
+    total = view.point.counts.sum(both)
+    flagged, unflagged = (_cell(view, metric, cell, total, layout) for cell in both)
+
+    label = f" is {name}" if layout.wordy_name_width <= layout.margin else f" {name}"
+    labels = [" " * layout.margin] * layout.cell_height
+    labels[max(layout.cell_height // 2 - 1, 0)] = left(left(label, layout.margin - 1), layout.margin)
+    rows = zip(labels, flagged, unflagged, strict=True)
+    return [((text, role), first, (" ", "text"), second) for text, first, second in rows]
+
+
+def _cell(view: View, metric: Metric, cell: str, class_total: float, layout: _Layout) -> list[Span]:
+    """One span for each line of the cell."""
+    width, height = layout.cell_width, layout.cell_height
+    count = getattr(view.point.counts, cell)
+    share = count / class_total if class_total else 0
+    background = heat(share, correct=cell in _CORRECT_CELLS)
+    mark = _mark(metric, cell)
+    weight = "text" if mark == _UNLIT else "strong"
+
+    spans = [(centre(_headline(view, cell, mark, width), width), f"{weight} {background}")]
+    if view.pinned:
+        moved = change(count, getattr(view.pinned.counts, cell))
+        spans.append((centre(f"{moved} since pin", width), background))
+    meaning = f"{_MEANINGS[cell]} " if width >= _MEANING_FROM_WIDTH else ""
+    spans.append((centre(meaning + percent(share), width), background))
+
+    spans = spans[:height]
+    blank = (" " * width, background)
+    above = (height - len(spans)) // 2
+    below = height - len(spans) - above
+    return [blank] * above + spans + [blank] * below
+
+
+def _mark(metric: Metric, cell: str) -> str:
+    if cell in metric.above:
+        return _COUNTED
+    if cell in metric.below:
+        return _OUT_OF
+    return _UNLIT
+
+
+def _headline(view: View, cell: str, mark: str, width: int) -> str:
+    """The cell's name and count, padded so that all four line up."""
+    counts = {each: amount(getattr(view.point.counts, each)) for each in CELLS}
+    longest = max(map(len, counts.values()))
+    count = counts[cell].ljust(min(longest, width - _BEFORE_A_COUNT))
+    text = f"{cell.upper()} {count}"
+    return first_that_fits((f"{mark} {text}  ", f"{mark} {text}", text), width)
+
+
+def _footnotes(view: View, space: Space) -> list[Line]:
+    """The change since the pin, where the cells have no room for it, and the holdout's counts."""
+    lines: list[Line] = []
+    if view.pinned and space.height < _CHANGE_IN_CELLS_FROM_HEIGHT:
+        changes = [f"{cell.upper()} {change(view.point[cell], view.pinned[cell])}" for cell in _FLAGGED_CELLS]
+        lines.append(((f" vs {exact(view.pinned.threshold)}: ", "muted"), (" ".join(changes), "text")))
+    if held_out := view.held_out:
+        caption = " holdout "
+        wordings = [
+            " ".join(f"{cell.upper()} {amount(held_out[cell])}" for cell in shown) for shown in (CELLS, _FLAGGED_CELLS)
+        ]
+        counts = first_that_fits(wordings, space.width - BORDERS - len(caption))
+        lines.append(((caption, "muted"), (counts, "text")))
+    return lines[: max(space.height - _SHORTEST_MATRIX, 0)]

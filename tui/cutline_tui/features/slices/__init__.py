@@ -1,0 +1,82 @@
+"""The Slices tab: how the shared threshold treats each group of rows."""
+
+from collections.abc import Iterator
+
+from textual.geometry import Size
+
+from cutline_tui.features import filtering
+from cutline_tui.features.slices import groups, table
+from cutline_tui.state.results import Need
+from cutline_tui.state.view import View
+from cutline_tui.widgets.column_options import column_options
+from cutline_tui.widgets.dialogs import Choice
+from cutline_tui.widgets.feature import CHOOSE, ENTER, SORT, Hint, Host, Key, Room, Selection, Tab, changing
+from cutline_tui.widgets.page import Page
+from cutline_tui.widgets.panel import Panel
+
+
+async def _ask_for_column(host: Host) -> None:
+    view = host.view
+
+    async def slice_by(column: str) -> None:
+        host.session.show(view.with_study(view.study.sliced_by(column)))
+
+    used = {view.model.label, *(model.name for model in view.study.models)}
+    # Columns with a few values come first, and the label and the scores last.
+    columns = sorted(view.dataset.previews, key=lambda column: (column.name in used, not column.classes))
+    await host.ask(Choice("Slice by", "Which column splits the rows into groups?", column_options(columns, slice_by)))
+
+
+async def _narrow(host: Host) -> None:
+    view = host.view
+    listed = groups.groups_of(view)
+    if not listed:
+        await _ask_for_column(host)
+        return
+    if view.options.fit:
+        host.say("Narrowing would fit the model again on this slice alone. To do that, filter with /.")
+        return
+    part = listed[groups.selected_index(view, listed)].part
+    assert part is not None
+    before = view.options.where
+    where = f"({before}) AND {part.where}" if before else part.where
+    await filtering.apply(host, where, (*view.wider, before))
+
+
+async def _widen(host: Host) -> None:
+    if host.view.wider:
+        *wider_still, where = host.view.wider
+        await filtering.apply(host, where, tuple(wider_still))
+
+
+_COLUMN = CHOOSE.meaning("the column to slice by", _ask_for_column, "column")
+_NARROW = ENTER.meaning("narrow to the slice", _narrow, "narrow")
+_SORT = SORT.meaning("slices", changing(groups.next_order), "sort")
+_SELECTION = Selection("slice", groups.move)
+WIDEN = Key("backspace", "Go back from a slice", _widen, "widen")
+
+
+def widening_hints(view: View) -> Iterator[Hint]:
+    """Inside a slice, every tab shows the way back."""
+    if view.wider:
+        yield Hint("Bksp", WIDEN.word)
+
+
+def _hints(view: View, screen: Size) -> Iterator[Hint]:
+    yield _COLUMN.hint
+    if view.options.by:
+        yield _SELECTION.hint
+        yield _NARROW.hint
+        yield _SORT.hint
+
+
+def _needs(view: View, room: Room) -> Iterator[Need[object]]:
+    if view.options.by is not None:
+        yield groups.slices_by(view, view.options.by)
+
+
+def _page() -> Page:
+    return Page(Panel(table.draw, point_at=table.point_at))
+
+
+TAB = Tab("Slices", _page, needs=_needs, hints=_hints, selection=_SELECTION, keys=[_COLUMN, _NARROW, _SORT])

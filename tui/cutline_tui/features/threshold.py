@@ -1,0 +1,61 @@
+"""Moving, typing and copying the threshold."""
+
+import math
+from functools import partial
+
+from cutline.base.options import parse_threshold
+from cutline.base.text import exact
+from cutline_tui.state.view import View
+from cutline_tui.widgets.dialogs import Field, Form, Next
+from cutline_tui.widgets.feature import Action, Hint, Host, Key, changing
+
+
+def _by_stops(steps: int) -> Action:
+    return changing(partial(View.moved_by_stops, steps=steps))
+
+
+def _by_score(step: int) -> Action:
+    return changing(partial(View.moved_by_score, step=step))
+
+
+def _to_cut(cut: float) -> Action:
+    return changing(partial(View.at_cut, cut=cut, anchor=False))
+
+
+async def _ask(host: Host) -> None:
+    view = host.view
+
+    def check(text: str) -> Next:
+        moved = view.at(parse_threshold(text))
+        return partial(host.session.compute_view, lambda _: _counted_exactly(moved))
+
+    model = view.model
+    side = "at or below" if model.ranking.lower_is_positive else "at or above"
+    hint = f"Rows with {model.name} {side} this are called {model.positive}."
+    await host.ask(Form("Threshold", hint, [Field(value=exact(view.threshold))], check))
+
+
+def _counted_exactly(view: View) -> View:
+    """Inside one of an engine's bands, this takes a query."""
+    return view.with_study(view.study.exact_at(view.decision.rules))
+
+
+async def _copy(host: Host) -> None:
+    threshold = exact(host.view.threshold)
+    host.app.copy_to_clipboard(threshold)
+    host.say(f"Threshold {threshold} copied, if your terminal allows it.")
+
+
+MOVES = (
+    Key("left h", "Down one stop", _by_stops(-1)),
+    Key("right l", "Up one stop", _by_stops(1)),
+    Key("comma", "Down one distinct score", _by_score(-1)),
+    Key("full_stop", "Up one distinct score", _by_score(1)),
+    Key("pagedown H", "Down ten stops", _by_stops(-10)),
+    Key("pageup L", "Up ten stops", _by_stops(10)),
+    Key("home", "Flag everything", _to_cut(-math.inf)),
+    Key("end", "Flag nothing", _to_cut(math.inf)),
+)
+MOVE_HINT = Hint("←→", "move")
+TYPE = Key("t", "Type a threshold", _ask, "type")
+COPY = Key("y", "Copy the threshold", _copy)

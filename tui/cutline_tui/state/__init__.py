@@ -1,0 +1,1 @@
+"""The view, the steps that replace it, and the jobs whose results arrive in it. Nothing here imports Textual."""

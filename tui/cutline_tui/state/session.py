@@ -1,0 +1,166 @@
+"""The one thing that changes: which view is showing, and what work may replace it."""
+
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import replace
+from functools import partial
+from typing import Protocol, TypeVar
+
+from cutline.base.errors import CutlineError
+from cutline.base.options import Options
+from cutline.base.progress import Progress
+from cutline.columns.question import Question
+from cutline.study.request import Request
+from cutline_tui.state.background import Background
+from cutline_tui.state.jobs import Job, Status
+from cutline_tui.state.loading import first_view, reloaded_view
+from cutline_tui.state.results import Need, Results
+from cutline_tui.state.view import View
+
+Result = TypeVar("Result")
+
+# Work this quick finishes before the next key is read, so that keys can be typed ahead of it.
+_INSTANT_SECONDS = 0.25
+_FIRST_FRAME_SECONDS = 0.05
+_TIDYING_SECONDS = 0.5  # Time for an export to remove its draft.
+
+
+class Interface(Protocol):
+    """What a session asks of the app."""
+
+    def paint_soon(self) -> None:
+        """Paint at the next frame."""
+
+    def call_later(self, callback: Callable[[], object]) -> bool:
+        """Call or await this on the interface's thread, between keys. Any thread may ask."""
+
+    def complain(self, error: CutlineError) -> None:
+        """Tell the user what went wrong."""
+
+    async def put_question(self, request: Request, question: Question) -> None:
+        """Ask which columns are meant, and open the request with the answers."""
+
+
+class Session:
+    """Holds the view. Actions replace it through `show`, or start a job that will."""
+
+    def __init__(self, interface: Interface) -> None:
+        self.view: View | None = None
+        self.background = Background(partial(interface.call_later, interface.paint_soon))
+        self._interface = interface
+        self._job: Job[object] | None = None
+
+    @property
+    def status(self) -> Status | None:
+        """How far the job that the user is waiting for has got, if there is one."""
+        return self._job.status if self._job else None
+
+    @property
+    def settled_view(self) -> View | None:
+        """The view, unless a job may be about to replace it."""
+        return None if self._job else self.view
+
+    @property
+    def busy(self) -> bool:
+        return self._job is not None or self.background.busy
+
+    def show(self, view: View) -> None:
+        """Put a view on the screen, at the next frame."""
+        if self.view is not None and view.study.models != self.view.study.models:
+            self.background.forget_everything()
+            view = replace(view, results=Results())
+        self.view = view
+        self._interface.paint_soon()
+
+    def serve(self, needs_of: Callable[[View], Iterable[Need[object]]]) -> None:
+        """Start what the view needs, and bring its results and progress up to date. Each frame begins with this."""
+        assert self.view is not None
+        self.view = self.background.serve(self.view, needs_of)
+        if self.view.waiting_for != (status := self.status):
+            self.view = replace(self.view, waiting_for=status)
+
+    # Work that the user waits for
+
+    async def perform(
+        self, work: Callable[[Progress], Result | None], then: Callable[[Result], Awaitable[None]]
+    ) -> None:
+        """Do slow work while showing its progress, and then use its result, if it has one. A failure is shown."""
+        await self._wait_for(Job(work), then, self._complain)
+
+    async def compute_view(self, work: Callable[[Progress], View]) -> None:
+        """Do slow work, and show the view that it gives."""
+
+        async def show(view: View) -> None:
+            self.show(view)
+
+        await self.perform(work, show)
+
+    async def open(self, request: Request, options: Options | None = None) -> None:
+        """Start afresh on a request, perhaps with other options."""
+        options = options or request.options
+        if self.view is not None:
+            options = replace(options, threshold=(), goal=None)  # The command line's apply only once.
+        try:
+            request = replace(request, options=options, readings=())
+        except CutlineError as error:
+            await self._complain(error)
+        else:
+            await self.load(request, Job(partial(first_view, request)))
+
+    async def reopen(self, view: View, request: Request) -> None:
+        """Read the data again for a request from `Study.request_again`, keeping the view's rules."""
+        await self.load(request, Job(partial(reloaded_view, view, request)))
+
+    async def load(self, request: Request, job: Job[View]) -> None:
+        """Wait for a request's view, which stays on the same tab, or ask if its columns are in doubt."""
+
+        async def show_on_this_tab(view: View) -> None:
+            self.show(replace(view, tab=self.view.tab) if self.view else view)
+
+        async def ask_or_complain(error: CutlineError) -> None:
+            if isinstance(error, Question) and error.columns:
+                await self._interface.put_question(request, error)
+            else:
+                await self._complain(error)
+
+        await self._wait_for(job, show_on_this_tab, ask_or_complain)
+
+    def cancel(self) -> None:
+        """Stop waiting, and keep the view as it is."""
+        if self._job is not None:
+            self._job.cancel()
+            self._job = None
+            self._interface.paint_soon()
+
+    def stop(self) -> None:
+        """Cancel all work, because the app is closing."""
+        self.background.forget_everything()
+        if self._job is not None:
+            self._job.cancel()
+            self._job.wait(_TIDYING_SECONDS)
+
+    async def _wait_for(
+        self,
+        job: Job[Result | None],
+        then: Callable[[Result], Awaitable[None]],
+        otherwise: Callable[[CutlineError], Awaitable[None]],
+    ) -> None:
+        async def finish() -> None:
+            if self._job is not job:
+                return
+            self._job = None
+            self._interface.paint_soon()
+            if job.failure is not None:
+                await otherwise(job.failure)
+            elif job.result is not None:
+                await then(job.result)
+
+        self.cancel()
+        self._job = job
+        if job.wait(_INSTANT_SECONDS if self.view else _FIRST_FRAME_SECONDS):
+            await finish()
+        else:
+            job.when_done(partial(self._interface.call_later, finish))
+            self._interface.paint_soon()
+
+    async def _complain(self, error: CutlineError) -> None:
+        self._interface.complain(error)

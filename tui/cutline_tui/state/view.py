@@ -1,0 +1,193 @@
+"""Everything that the screen shows, as one frozen value. A key replaces it, and panels are functions of it."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Self, TypeVar, cast
+
+from cutline.base.options import Options
+from cutline.datasets.dataset import Dataset
+from cutline.decision.rule import Rule
+from cutline.evaluation import Evaluation
+from cutline.metrics.point import Point
+from cutline.study.decision import Decision
+from cutline.study.study import Study
+from cutline_tui.state.jobs import Status
+from cutline_tui.state.results import Results
+
+
+class TabState:
+    """The base of what a tab remembers, such as its selection: a frozen dataclass with a default for each field."""
+
+    def for_other_rows(self) -> Self:
+        """What to keep when the model changes, or the data is read again."""
+        return self
+
+
+State = TypeVar("State", bound=TabState)
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """The decision so far, and how it is being looked at."""
+
+    decision: Decision
+    anchors: tuple[Rule, ...]
+    """For each model, the last rule that was not reached by stops. It is an extra stop."""
+    pins: tuple[Rule, ...] = ()
+    """For each model, the rule to show changes against, or none at all."""
+    active: int = 0
+    """The index of the model that the keys move."""
+    tab: int = 0
+    zoom: bool = False
+    wider: tuple[str | None, ...] = ()
+    """The filters from before each narrowing to a slice."""
+    tab_states: Mapping[type[TabState], TabState] = field(default_factory=dict)
+    results: Results = field(default_factory=Results)
+    """What has been computed in the background."""
+    waiting_for: Status | None = None
+    """The job that the user is waiting for, if there is one."""
+
+    @classmethod
+    def of(cls, decision: Decision) -> "View":
+        """The view with which a decision opens."""
+        return cls(decision, anchors=decision.rules)
+
+    # What is open
+
+    @property
+    def study(self) -> Study:
+        return self.decision.study
+
+    @property
+    def options(self) -> Options:
+        return self.study.request.options
+
+    @property
+    def has_costs(self) -> bool:
+        return self.options.cost_fp is not None
+
+    @property
+    def has_several_models(self) -> bool:
+        return len(self.study.models) > 1
+
+    # The active model
+
+    @property
+    def model(self) -> Evaluation:
+        return self.study.models[self.active]
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.study.datasets[self.active]
+
+    @property
+    def holdout(self) -> Evaluation | None:
+        return self.study.holdouts[self.active] if self.study.holdouts else None
+
+    @property
+    def rule(self) -> Rule:
+        return self.decision.rules[self.active]
+
+    @property
+    def threshold(self) -> float:
+        return self.rule.threshold
+
+    @property
+    def cut(self) -> float:
+        return self.model.ranking.cut(self.threshold)
+
+    @cached_property
+    def point(self) -> Point:
+        return self.decision.point(self.active)
+
+    @cached_property
+    def pinned(self) -> Point | None:
+        """The point under the pinned rule, if there is one."""
+        if not self.pins:
+            return None
+        return self.model.at(self.pins[self.active].threshold)
+
+    @cached_property
+    def held_out(self) -> Point | None:
+        """The holdout's point. Inside one of an engine's bands that takes a query, which a key must not wait for."""
+        if self.holdout is None or not self.holdout.has_counts_at(self.threshold):
+            return None
+        return self.holdout.at(self.threshold)
+
+    def with_model(self, index: int) -> "View":
+        """Make another model the active one. The index goes round."""
+        return replace(self, active=index % len(self.study.models)).for_other_rows()
+
+    # What tabs remember
+
+    def state(self, kind: type[State]) -> State:
+        """A tab's state, which starts as its defaults."""
+        return cast(State, self.tab_states.get(kind) or kind())
+
+    def with_state(self, state: TabState) -> "View":
+        """Replace the state of the same type."""
+        return replace(self, tab_states={**self.tab_states, type(state): state})
+
+    def for_other_rows(self) -> "View":
+        """Let each tab drop what only made sense for the rows that it was showing."""
+        return replace(self, tab_states={kind: state.for_other_rows() for kind, state in self.tab_states.items()})
+
+    # Moving the threshold
+
+    def decided(self, decision: Decision) -> "View":
+        """Take on every model's rule from a new decision."""
+        return replace(self, decision=decision, anchors=decision.rules)
+
+    def with_study(self, study: Study) -> "View":
+        """The same rules, on a study of the same models."""
+        return replace(self, decision=replace(self.decision, study=study))
+
+    def at(self, threshold: float, anchor: bool = True) -> "View":
+        """Move the active model's threshold, which no goal then explains."""
+        rule = self.model.rule_at(threshold)
+        decision = Decision(self.study, self._with_active(self.decision.rules, rule))
+        anchors = self._with_active(self.anchors, rule) if anchor else self.anchors
+        return replace(self, decision=decision, anchors=anchors)
+
+    def at_cut(self, cut: float, anchor: bool = True) -> "View":
+        """Go to the threshold that flags the same rows as `cut`, which is the anchor's own if that does."""
+        cut = self.model.ranking.at_or_above(cut)
+        if cut == self._lowest_flagged(self.rule):
+            return self
+        anchored = self.anchors[self.active]
+        if cut == self._lowest_flagged(anchored):
+            return self.at(anchored.threshold, anchor)
+        return self.at(self.model.threshold_for(cut), anchor)
+
+    def at_trace_point(self, index: int) -> "View":
+        """Go to one of the points that draw the curves."""
+        cuts, _ = self.model.trace
+        return self.at_cut(float(cuts[index]))
+
+    def moved_by_stops(self, steps: int) -> "View":
+        """Positive steps raise the threshold."""
+        stops = sorted({*self.model.stops, self._lowest_flagged(self.anchors[self.active])})
+        here = self._lowest_flagged(self.rule)
+        steps *= self.model.ranking.sign
+        # From between two stops, the first step goes only as far as the next one.
+        if steps > 0:
+            index = min(bisect_right(stops, here) - 1 + steps, len(stops) - 1)
+        else:
+            index = max(bisect_left(stops, here) + steps, 0)
+        return self.at_cut(stops[index], anchor=False)
+
+    def moved_by_score(self, step: int) -> "View":
+        """Go to the next distinct score up or down, if there is one."""
+        ranking = self.model.ranking
+        here = self._lowest_flagged(self.rule)
+        cut = ranking.above(here) if step * ranking.sign > 0 else ranking.below(here)
+        return self if cut is None else self.at_cut(cut)
+
+    def _lowest_flagged(self, rule: Rule) -> float:
+        ranking = self.model.ranking
+        return ranking.at_or_above(ranking.cut(rule.threshold))
+
+    def _with_active(self, rules: tuple[Rule, ...], rule: Rule) -> tuple[Rule, ...]:
+        return (*rules[: self.active], rule, *rules[self.active + 1 :])

@@ -1,0 +1,45 @@
+"""Leaving when the system says so."""
+
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+_SIGNAL_STATUS_BASE = 128
+
+
+def status_after(signal_number: int) -> int:
+    """The exit status by which a shell knows that this signal ended a program."""
+    return _SIGNAL_STATUS_BASE + signal_number
+
+
+def handle_signals(leave: Callable[[int], None], stop_work: Callable[[], None]) -> None:
+    """Call `leave` with an exit status when told to end. After a hang-up, call `stop_work` and end at once."""
+    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
+        return
+
+    import asyncio  # The command line needs `status_after`, and starts without this.
+
+    def hang_up(number: int, _frame: object) -> None:
+        # There is no terminal left to restore, and writing to it could block.
+        stop_work()
+        os._exit(status_after(number))
+
+    asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, leave, status_after(signal.SIGTERM))
+    signal.signal(signal.SIGHUP, hang_up)
+
+
+@contextmanager
+def signals_restored() -> Iterator[None]:
+    """Put back the handlers that the app and Textual replace, for a caller that goes on afterwards."""
+    handlers = {}
+    if sys.platform != "win32":
+        replaced = (signal.SIGTERM, signal.SIGHUP, signal.SIGTSTP, signal.SIGCONT, signal.SIGWINCH)
+        handlers = {number: signal.getsignal(number) for number in replaced}
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)

@@ -1,0 +1,103 @@
+"""The top two lines: what is open, and the tabs."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from textual.geometry import Offset
+
+from cutline.base.text import plural
+from cutline.datasets.engine.address import EngineSource
+from cutline.evaluation import Evaluation
+from cutline_tui.drawing.lines import Line, Span
+from cutline_tui.drawing.text import cells, clip, first_that_fits
+from cutline_tui.state.jobs import Status
+from cutline_tui.state.view import View
+from cutline_tui.widgets.panel import NARROW_BELOW, Panel, Space
+
+_PROGRAM_TEXT = " cutline "
+_PROGRAM: Span = (_PROGRAM_TEXT, "positive strong")
+_TABS_ROW = 1
+_SOURCE_WORTH_KEEPING = 18
+_SHORTEST_SOURCE = 8
+_LONGEST_CLASS = 16
+_LONGEST_LABEL = 20
+_LONGEST_SCORE = 24
+
+
+def heading(tab_names: Sequence[str]) -> Panel:
+    """The heading, where a click on a tab opens it."""
+    return Panel(
+        partial(_draw, tab_names),
+        id="heading",
+        point_at=partial(_point_at, tab_names),
+        without_data=_draw_name,
+    )
+
+
+def _draw_name(status: Status | None, space: Space) -> list[Line]:
+    return [(_PROGRAM,)]
+
+
+def _draw(tab_names: Sequence[str], view: View, space: Space) -> list[Line]:
+    return [_title(view, space.width), _tabs(tab_names, view, space.width)]
+
+
+def _title(view: View, width: int) -> Line:
+    source = view.model.source
+    room = width - len(_PROGRAM_TEXT) - 1
+    facts = _facts(view.model, room - min(cells(source), _SOURCE_WORTH_KEEPING))
+    room -= cells(facts)
+    # A path can lose its folders, but the end of an address says little alone.
+    if cells(source) > room and not _is_on_an_engine(view):
+        _, _, source = source.rpartition("/")
+    source = clip(source, max(room, _SHORTEST_SOURCE))
+    return (_PROGRAM, (f" {source}", "strong"), (facts, "muted"))
+
+
+def _is_on_an_engine(view: View) -> bool:
+    engines = [source.name for source in view.study.request.sources if isinstance(source, EngineSource)]
+    return view.model.source in engines
+
+
+def _facts(model: Evaluation, room: int) -> str:
+    size = plural(model.rows, "row")
+    positives = _class_size(model.positives, model.positive)
+    negatives = _class_size(model.rows - model.positives, model.negative)
+    columns = f"{clip(model.label, _LONGEST_LABEL)} ← {clip(model.name, _LONGEST_SCORE)}"
+    wordings = (
+        f" · {size} · {positives}, {negatives} · {columns}",
+        f" · {positives}, {negatives} · {columns}",
+        f" · {size} · {columns}",
+        f" · {size}",
+    )
+    return first_that_fits(wordings, room)
+
+
+def _class_size(count: int, name: str) -> str:
+    times = "× " if name[-1:].isdigit() else ""  # "195 1" would read as one number.
+    return f"{count:,} {times}{clip(name, _LONGEST_CLASS)}"
+
+
+def _tabs(tab_names: Sequence[str], view: View, width: int) -> Line:
+    spans = []
+    for index, name in enumerate(tab_names):
+        number = index + 1
+        if index == view.tab:
+            spans.append((f" {number} {name} ", "selected"))
+        elif width < NARROW_BELOW:
+            spans.append((f" {number} ", "muted"))
+        else:
+            spans.append((f" {number} {name} ", "muted"))
+    return tuple(spans)
+
+
+def _point_at(tab_names: Sequence[str], view: View, space: Space, cell: Offset) -> View:
+    if cell.y != _TABS_ROW:
+        return view
+    end = 0
+    for index, (text, _) in enumerate(_tabs(tab_names, view, space.width)):
+        end += len(text)
+        if cell.x < end:
+            return replace(view, tab=index)
+    return view

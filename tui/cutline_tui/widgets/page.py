@@ -1,0 +1,41 @@
+"""How a tab's panels are laid out."""
+
+from textual.containers import Container
+from textual.geometry import Size
+from textual.message import Message
+from textual.widget import Widget
+
+from cutline_tui.state.view import View
+from cutline_tui.widgets.panel import Panel
+
+
+class Pair(Container):
+    """Two panels side by side, or one above the other on a narrow screen."""
+
+    def __init__(self, first: Panel, second: Panel, id: str | None = None) -> None:
+        super().__init__(first, second, id=id)
+        self.panels = [first, second]
+
+
+class Page(Widget):
+    """A tab's panels, from top to bottom."""
+
+    class Resized(Message):
+        """What a tab needs, and how it is arranged, can depend on its size."""
+
+    def __init__(self, *rows: Panel | Pair, id: str | None = None) -> None:
+        super().__init__(*rows, id=id)
+        self.display = False
+        self.panels: list[Panel] = []
+        for row in rows:
+            if isinstance(row, Pair):
+                self.panels += row.panels
+                self.add_class("stacks")
+            else:
+                self.panels.append(row)
+
+    def arrange_for(self, view: View, screen: Size) -> None:
+        """Show, hide or size panels before they are painted. Most pages leave that to their CSS."""
+
+    def on_resize(self) -> None:
+        self.post_message(self.Resized())
