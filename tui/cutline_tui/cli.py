@@ -81,7 +81,8 @@ def explore(
     from cutline_tui.launch import run
 
     look = Look.detect(plot, theme, mouse=not no_mouse)
-    decision = run(Request.of(sources, options), look)
+    # What imports make is never garbage, and looking through it once would take a twentieth of the launch.
+    decision = run(Request.of(sources, options), look, after_imports=gc.freeze)
     if decision is None:
         return INTERRUPTED
     from cutline_tui.drawing.text_report import farewell

@@ -1,5 +1,6 @@
 """Starting the app while its data loads, and taking the decision back from it."""
 
+from collections.abc import Callable
 from functools import partial
 
 from cutline.base.errors import CutlineError
@@ -12,15 +13,20 @@ from cutline_tui.terminal.pipes import borrowed_terminal, has_terminal
 from cutline_tui.terminal.signals import signals_restored
 
 
-def run(request: Request, look: Look) -> Decision | None:
-    """The decision on screen when the app was closed, or None if nothing had loaded."""
+def run(request: Request, look: Look, after_imports: Callable[[], None] = lambda: None) -> Decision | None:
+    """The decision on screen when the app was closed, or None if nothing had loaded.
+
+    `after_imports` is called after each of the two slow sets of imports: the library's, and the interface's.
+    """
     if not has_terminal():
         raise CutlineError("The app needs a terminal. Use cutline.evaluate here, or run this in one.")
+    after_imports()
     # The reading starts first, and goes on in native code while the interface is imported. NumPy and Polars, which
     # both need, are in by now: two threads must not enter one package's circular imports at once.
     loading = Job(partial(first_view, request))
     from cutline_tui.app import CutlineApp
 
+    after_imports()
     app = CutlineApp(request, look, loading)
     del loading  # Or it would hold the first data in memory after another file is opened.
     with borrowed_terminal(), signals_restored():

@@ -5,10 +5,9 @@ That is four times the bytes that a key needs, which a slow link feels.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
-from itertools import groupby, repeat
-from operator import itemgetter
+from itertools import groupby
 from typing import NamedTuple
 
 from rich.cells import cell_len
@@ -33,9 +32,17 @@ class Pen(NamedTuple):
     paper: str = ""
 
 
-Cell = tuple[str, Pen]
-"""A character, and the pen that wrote it."""
-_PEN_OF_CELL = itemgetter(1)
+_UNKNOWN = Pen(attributes="unknown")
+
+
+class _Text(NamedTuple):
+    """Characters, and the pen that wrote each."""
+
+    characters: str
+    pens: list[Pen]
+
+    def part(self, start: int, stop: int) -> "_Text":
+        return _Text(self.characters[start:stop], self.pens[start:stop])
 
 
 def is_frame(data: str) -> bool:
@@ -52,7 +59,7 @@ class Mirror:
     """What the terminal shows, as far as that is known."""
 
     def __init__(self) -> None:
-        self._rows: dict[int, list[Cell | None]] = {}
+        self._rows: dict[int, _Text] = {}
 
     def shorten(self, frame: str) -> str:
         """Fewer bytes that leave the screen and the cursor as `frame` would."""
@@ -64,27 +71,34 @@ class Mirror:
         output = _Output()
         pieces = _MOVE.split(frame)
         for row, column, text in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
-            self._draw(output, int(row) - 1, int(column) - 1, text.rstrip("\n"))
+            if text := text.rstrip("\n"):
+                self._draw(output, int(row) - 1, int(column) - 1, text)
         output.move(int(row) - 1, int(column) - 1)  # A frame ends by placing the cursor.
         return output.finish()
 
     def _draw(self, output: "_Output", row: int, column: int, styled_text: str) -> None:
-        cells, width, one_cell_each = _parse(styled_text)
-        known = self._rows.setdefault(row, [])
-        end = column + width
-        known.extend([None] * (end - len(known)))
-
-        if not one_cell_each:
+        text = _parse(styled_text)
+        if all(map(_fills_one_cell, set(text.characters))):
+            covered = self._overwrite(row, column, text)
+            for start, stop in _differences(covered, text):
+                output.move(row, column + start)
+                output.write(text.part(start, stop))
+        else:
             # Terminals disagree on how wide some characters are, so never jump into the middle of such text.
+            self._overwrite(row, column, _unknown(cell_len(text.characters)))
             output.move(row, column)
-            output.write(cells)
-            known[column:end] = [None] * width
-            return
+            output.write(text)
 
-        for start, stop in _differences(known[column:end], cells):
-            output.move(row, column + start)
-            output.write(cells[start:stop])
-        known[column:end] = cells
+    def _overwrite(self, row: int, column: int, text: _Text) -> _Text:
+        """Record text of one cell to a character, and give back what was there."""
+        end = column + len(text.characters)
+        characters, pens = self._rows.get(row) or _unknown(0)
+        characters = characters.ljust(end)
+        pens += [_UNKNOWN] * (end - len(pens))
+        covered = _Text(characters[column:end], pens[column:end])
+        pens[column:end] = text.pens
+        self._rows[row] = _Text(characters[:column] + text.characters + characters[end:], pens)
+        return covered
 
 
 class _Output:
@@ -97,37 +111,34 @@ class _Output:
     def move(self, row: int, column: int) -> None:
         self._pieces.append(f"\x1b[{row + 1};{column + 1}H")
 
-    def write(self, cells: Sequence[Cell]) -> None:
-        for pen, run in groupby(cells, _PEN_OF_CELL):
-            text = "".join([character for character, _ in run])
-            if not (text.isspace() and _same_spaces(self._pen, pen)):
+    def write(self, text: _Text) -> None:
+        start = 0
+        for pen, run in groupby(text.pens):
+            stop = start + len(list(run))
+            characters = text.characters[start:stop]
+            if not (characters.isspace() and _same_spaces(self._pen, pen)):
                 self._pieces.append(_pen_change(self._pen, pen))
                 self._pen = pen
-            self._pieces.append(text)
+            self._pieces.append(characters)
+            start = stop
 
     def finish(self) -> str:
         return "".join(self._pieces) + _RESET
 
 
-class _Parsed(NamedTuple):
-    cells: list[Cell]
-    width: int
-    one_cell_each: bool
+def _unknown(width: int) -> _Text:
+    return _Text(" " * width, [_UNKNOWN] * width)
 
 
-@lru_cache(256)
-def _parse(styled_text: str) -> _Parsed:
+def _parse(styled_text: str) -> _Text:
     pieces = _STYLE.split(styled_text)
-    texts = pieces[::2]
+    runs = pieces[::2]
     styles = ["", *pieces[1::2]]
-    cells: list[Cell] = []
-    for text, style in zip(texts, styles, strict=True):
-        if text:
-            cells += zip(text, repeat(_pen(style)))
-    plain = "".join(texts)
-    one_cell_each = all(map(_fills_one_cell, set(plain)))
-    width = len(plain) if one_cell_each else cell_len(plain)
-    return _Parsed(cells, width, one_cell_each)
+    pens: list[Pen] = []
+    for run, style in zip(runs, styles, strict=True):
+        if run:
+            pens += [_pen(style)] * len(run)
+    return _Text("".join(runs), pens)
 
 
 @lru_cache(1024)
@@ -166,9 +177,10 @@ def _pen_change(old: Pen, new: Pen) -> str:
     return f"\x1b[{';'.join(filter(None, codes))}m"
 
 
-def _differences(old: Sequence[Cell | None], new: Sequence[Cell]) -> Iterator[tuple[int, int]]:
+def _differences(old: _Text, new: _Text) -> Iterator[tuple[int, int]]:
     """The start and stop of each stretch to send. A short gap is cheaper to repeat than to jump."""
-    changed = [index for index, cell in enumerate(new) if cell != old[index]]
+    cells = zip(old.characters, new.characters, old.pens, new.pens, strict=True)
+    changed = [index for index, (was, now, old_pen, pen) in enumerate(cells) if was != now or old_pen != pen]
     if not changed:
         return
     start = previous = changed[0]

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 
 from textual import events
 from textual.app import ComposeResult
-from textual.containers import Container
 from textual.widget import Widget
 
 from cutline.base.text import inert
@@ -16,17 +15,20 @@ from cutline_tui.widgets.feature import Key, Room, Tab
 from cutline_tui.widgets.heading import heading
 from cutline_tui.widgets.notice import draw_notice
 from cutline_tui.widgets.orderly import OrderlyScreen
-from cutline_tui.widgets.page import Page
+from cutline_tui.widgets.page import Backdrop, Page
 from cutline_tui.widgets.panel import NARROW_BELOW, SHORT_BELOW, VAST_FROM, WIDE_FROM, Panel, Space
 from cutline_tui.widgets.progress import draw_first_load
 from cutline_tui.widgets.strip import threshold_strip
+
+_WIDTH_CLASSES = [(0, "-narrow"), (NARROW_BELOW, "-normal"), (WIDE_FROM, "-wide")]
+_HEIGHT_CLASSES = [(0, "-short"), (SHORT_BELOW, "-tall"), (VAST_FROM, "-vast")]
 
 
 class MainScreen(OrderlyScreen):
     """The heading, the strip and the notice, then a tab's page, then the footer. It is every action's `Host`."""
 
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (NARROW_BELOW, "-normal"), (WIDE_FROM, "-wide")]  # noqa: RUF012
-    VERTICAL_BREAKPOINTS = [(0, "-short"), (SHORT_BELOW, "-tall"), (VAST_FROM, "-vast")]  # noqa: RUF012
+    HORIZONTAL_BREAKPOINTS = _WIDTH_CLASSES
+    VERTICAL_BREAKPOINTS = _HEIGHT_CLASSES
 
     def __init__(self, session: Session, look: Look, tabs: Sequence[Tab], keys: Iterable[Key], footer: Panel) -> None:
         super().__init__()
@@ -43,9 +45,12 @@ class MainScreen(OrderlyScreen):
         # The first page is mounted with the screen, while the data loads. The others wait until they are opened.
         self._pages = {0: tabs[0].page()}
         self._showing: Widget = self._first_load
-        self.body: Widget = Container(self._first_load, *self._pages.values(), id="body")
+        self.body: Widget = Backdrop(self._first_load, *self._pages.values(), id="body")
 
     def compose(self) -> ComposeResult:
+        # Textual sets these only after the first frame, which would then be laid out and plotted twice.
+        width, height = self.app.size
+        self.add_class(_class_for(width, _WIDTH_CLASSES), _class_for(height, _HEIGHT_CLASSES))
         yield from self._header
         yield self.body
         yield self._footer
@@ -108,6 +113,11 @@ class MainScreen(OrderlyScreen):
         height = len(draw_notice(self.view, space))
         if height != self._notice_height:
             self._notice.styles.height = self._notice_height = height
+
+
+def _class_for(length: int, breakpoints: list[tuple[int, str]]) -> str:
+    reached = [name for start, name in breakpoints if start <= length]
+    return reached[-1]
 
 
 def _screen_for(dialog: Dialog) -> OrderlyScreen:

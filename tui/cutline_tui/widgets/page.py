@@ -1,15 +1,27 @@
 """How a tab's panels are laid out."""
 
-from textual.containers import Container
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.message import Message
+from textual.strip import Strip
 from textual.widget import Widget
 
+from cutline_tui.drawing.palette import style_of
 from cutline_tui.state.view import View
 from cutline_tui.widgets.panel import Panel
 
 
-class Pair(Container):
+class Backdrop(Widget):
+    """A plain background behind other widgets.
+
+    Textual renders every container under a change, though panels cover it. Its own way takes a tenth of a key's time.
+    """
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        style = style_of("text", self.app.theme, self.app.no_color)
+        return [Strip.blank(crop.width, style)] * crop.height
+
+
+class Pair(Backdrop):
     """Two panels side by side, or one above the other on a narrow screen."""
 
     def __init__(self, first: Panel, second: Panel, id: str | None = None) -> None:
@@ -17,7 +29,7 @@ class Pair(Container):
         self.panels = [first, second]
 
 
-class Page(Widget):
+class Page(Backdrop):
     """A tab's panels, from top to bottom."""
 
     class Resized(Message):
