@@ -38,19 +38,22 @@ def class_columns(columns: list[Column], classes: Collection[str], label: str | 
         complete = set(family.values()) >= set(keys) and len(family) > 1
         if complete and not all(column.within_unit for column in family):
             continue  # One class's logit alone is not the model's ranking.
-        if any(is_number(word) and word not in stem for column in family for word in names.words(column.name)):
-            # A number is a class in p0 and p1, but not in model_1, or in score_1 beside score_2.
-            numbered = [
-                column
-                for column in columns
-                if names.words(column.name) != _without_numbers(column.name) == _without_numbers(" ".join(stem))
-            ]
-            alone = len(numbered) == 1 and bool(stem) and names.is_generic(stem) and "model" not in stem
-            alone = alone and not re.search(r"\.\d+\.", numbered[0].name)
-            if not (alone or (len(family) == len(numbered) and sum_to_one(list(family)))):
-                continue
-        named |= family
+        by_number = any(is_number(word) and word not in stem for column in family for word in names.words(column.name))
+        if not by_number or _number_is_a_class(stem, list(family), columns):
+            named |= family
     return named
+
+
+def _number_is_a_class(stem: tuple[str, ...], family: list[Column], columns: list[Column]) -> bool:
+    """As in p0 and p1, but not in model_1, or in score_1 beside score_2."""
+    numbered = [
+        column
+        for column in columns
+        if names.words(column.name) != _without_numbers(column.name) == _without_numbers(" ".join(stem))
+    ]
+    alone = len(numbered) == 1 and bool(stem) and names.is_generic(stem) and "model" not in stem
+    alone = alone and not re.search(r"\.\d+\.", numbered[0].name)
+    return alone or (len(family) == len(numbered) and sum_to_one(family))
 
 
 def _without_numbers(name: str) -> tuple[str, ...]:
