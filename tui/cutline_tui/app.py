@@ -21,7 +21,11 @@ from cutline_tui.state.jobs import Job
 from cutline_tui.state.loading import first_view
 from cutline_tui.state.session import Session
 from cutline_tui.state.view import View
-from cutline_tui.terminal.driver import AsciiFilter, frugal, hide_locals_in_tracebacks
+from cutline_tui.terminal.driver import (
+    AsciiFilter,
+    frugal,
+    hide_locals_in_tracebacks,
+)
 from cutline_tui.terminal.keyboard import SplitSequences
 from cutline_tui.terminal.look import Look
 from cutline_tui.terminal.pacing import Pacer
@@ -77,7 +81,11 @@ class CutlineApp(App[None]):
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
         for key in registry.KEYS:
             if key.in_palette:
-                yield SystemCommand(key.description, f"Key: {' '.join(key.caps)}", partial(self.main.run, key))
+                yield SystemCommand(
+                    key.description,
+                    f"Key: {' '.join(key.caps)}",
+                    partial(self.main.run, key),
+                )
 
     async def on_mount(self) -> None:
         if not self.is_headless:
@@ -110,7 +118,12 @@ class CutlineApp(App[None]):
             self.failure = error
             self.exit()
         else:
-            self.notify(str(error), severity="error", timeout=_COMPLAINT_SECONDS, markup=False)
+            self.notify(
+                str(error),
+                severity="error",
+                timeout=_COMPLAINT_SECONDS,
+                markup=False,
+            )
 
     async def put_question(self, request: Request, question: Question) -> None:
         await columns.put_question(self.main, request, question, give_up=self.complain)

@@ -21,7 +21,13 @@ from cutline_tui.terminal.look import Look, PlotStyle, ThemeName
 from cutline_tui.terminal.pipes import has_terminal
 from cutline_tui.terminal.signals import status_after
 
-Sources = Annotated[str, Parameter(name="SOURCE", help="A file, a folder of parts, - for a pipe, or a database URL.")]
+Sources = Annotated[
+    str,
+    Parameter(
+        name="SOURCE",
+        help="A file, a folder of parts, - for a pipe, or a database URL.",
+    ),
+]
 Shared = Annotated[Options, Parameter(name="*", group="Options")]
 Output = Parameter(name=("--output", "-o"))
 Format = Literal["text", "json", "markdown", "csv"]
@@ -138,7 +144,10 @@ def report(
         with writing(output, request.paths) as file:
             file.write(text.encode())
 
-    failures = [*decision.unmet, *(str(verdict) for verdict in verdicts if not verdict.met)]
+    failures = [
+        *decision.unmet,
+        *(str(verdict) for verdict in verdicts if not verdict.met),
+    ]
     seen_already = output is None and format_used == "text" and sys.stdout.isatty()
     if not seen_already:
         for failure in failures:
@@ -199,7 +208,10 @@ def run_command(arguments: list[str]) -> int:
         message = " ".join(str(error).split()) + " See cutline --help."
     except CutlineError as error:
         message = str(error)
-    print(f"cutline: {inert(_without_passwords(message, arguments))}", file=sys.stderr)
+    print(
+        f"cutline: {inert(_without_passwords(message, arguments))}",
+        file=sys.stderr,
+    )
     return BAD_INPUT
 
 

@@ -13,7 +13,11 @@ from cutline_tui.terminal.pipes import borrowed_terminal, has_terminal
 from cutline_tui.terminal.signals import signals_restored
 
 
-def run(request: Request, look: Look, after_imports: Callable[[], None] = lambda: None) -> Decision | None:
+def run(
+    request: Request,
+    look: Look,
+    after_imports: Callable[[], None] = lambda: None,
+) -> Decision | None:
     """The decision on screen when the app was closed, or None if nothing had loaded.
 
     `after_imports` is called after each of the two slow sets of imports: the library's, and the interface's.

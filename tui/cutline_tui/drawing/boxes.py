@@ -1,6 +1,14 @@
 """Frames, with labels in their borders."""
 
-from cutline_tui.drawing.lines import BLANK, Line, fit, spread, styled, to_height, width_of
+from cutline_tui.drawing.lines import (
+    BLANK,
+    Line,
+    fit,
+    spread,
+    styled,
+    to_height,
+    width_of,
+)
 
 BORDERS = 2
 """The cells that a box's frame takes, across or down."""
@@ -13,7 +21,14 @@ _RULE = ("─", "frame")
 _GAP = (" ", "frame")
 
 
-def box(body: list[Line], width: int, height: int, title: str, corner: str = "", foot: str = "") -> list[Line]:
+def box(
+    body: list[Line],
+    width: int,
+    height: int,
+    title: str,
+    corner: str = "",
+    foot: str = "",
+) -> list[Line]:
     """`body` in a frame, with `title` at the top left, `corner` at the top right and `foot` at the bottom right."""
     rows = to_height(body, height - BORDERS)
     return [

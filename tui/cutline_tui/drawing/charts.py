@@ -52,11 +52,19 @@ class Chart:
             self._foot = self._x_axis()
 
     def lines(
-        self, title: Line, markers: Sequence[Marker] = (), cursor: float | None = None, corner: str = ""
+        self,
+        title: Line,
+        markers: Sequence[Marker] = (),
+        cursor: float | None = None,
+        corner: str = "",
     ) -> list[Line]:
         """The chart in its frame. `cursor` is an x value to rule a line at, and later markers cover earlier ones."""
         if not self.drawable:
-            why = message(self._figure.why_empty, self._width - BORDERS, self._height - BORDERS)
+            why = message(
+                self._figure.why_empty,
+                self._width - BORDERS,
+                self._height - BORDERS,
+            )
             return box(why, self._width, self._height, plain(title))
 
         marked_rows: dict[int, list[Span]] = {}
@@ -73,7 +81,8 @@ class Chart:
 
     def nearest(self, xs: Array, ys: Array | None, column: int, row: int) -> int:
         """Which of these points is nearest to a cell, counted from the chart's corner. Without `ys`, only across."""
-        columns = self._across.position(xs) * (self._grid.width - 1) + (self._label_width + 1)
+        first_column = self._label_width + 1
+        columns = first_column + self._across.position(xs) * (self._grid.width - 1)
         distances = (columns - column) ** 2
         if ys is not None:
             rows = (1 - self._up.position(ys)) * (self._grid.height - 1) + 1
@@ -120,7 +129,9 @@ class Chart:
     def _framed(self, row: int, spans: list[Span]) -> Line:
         label = self._labels.get(row, "").rjust(self._label_width)
         edge = "┤" if row in self._labels else "│"
-        runs = [("".join([text for text, _ in run]), role) for role, run in groupby(spans, _ROLE_OF_SPAN)]
+        runs = []
+        for role, run in groupby(spans, _ROLE_OF_SPAN):
+            runs.append((plain(tuple(run)), role))
         return ((label, "muted"), (edge, "frame"), *runs, ("│", "frame"))
 
     def _x_axis(self) -> Line:

@@ -11,7 +11,12 @@ from cutline.report.recording import record_of
 from cutline.study.decision import Decision
 from cutline_tui.terminal.look import Look
 
-_FORMAT_BY_SUFFIX = {".json": "json", ".md": "markdown", ".markdown": "markdown", ".csv": "csv"}
+_FORMAT_BY_SUFFIX = {
+    ".json": "json",
+    ".md": "markdown",
+    ".markdown": "markdown",
+    ".csv": "csv",
+}
 
 
 def format_of(path: Path | None) -> str:
@@ -20,7 +25,12 @@ def format_of(path: Path | None) -> str:
     return _FORMAT_BY_SUFFIX.get(suffix, "text")
 
 
-def render(decision: Decision, format: str, look: Look, verdicts: Sequence[Verdict] = ()) -> str:
+def render(
+    decision: Decision,
+    format: str,
+    look: Look,
+    verdicts: Sequence[Verdict] = (),
+) -> str:
     """The decision as "text", "json", "markdown" or "csv"."""
     if format == "csv":
         return as_csv(decision)
@@ -29,6 +39,8 @@ def render(decision: Decision, format: str, look: Look, verdicts: Sequence[Verdi
         return as_json(record)
     if format == "markdown":
         return as_markdown(record)
-    from cutline_tui.drawing.text_report import as_text  # Only text has plots, and plotext is slow to import.
+    from cutline_tui.drawing.text_report import (
+        as_text,
+    )  # Only text has plots, and plotext is slow to import.
 
     return as_text(record, decision, look)

@@ -24,7 +24,8 @@ class Grid:
     def __init__(self, width: int, height: int) -> None:
         self.width = width
         self.height = height
-        self.rows: list[list[Span]] = [[(EMPTY, "text")] * width for _ in range(height)]
+        blank: Span = (EMPTY, "text")
+        self.rows = [[blank] * width for _ in range(height)]
 
     def cell_at(self, across: float, up: float) -> tuple[int, int]:
         """The row and column of a position. One outside the grid goes to its edge."""
@@ -60,11 +61,13 @@ class Grid:
         if not inside.any():
             return
         xs, ys = xs[inside], ys[inside]
-        steps = np.hypot(np.diff(xs, prepend=xs[0]), np.diff(ys, prepend=ys[0]))
-        distances = steps.cumsum()
+        steps = np.hypot(np.diff(xs), np.diff(ys))
+        distances = np.append(0, steps.cumsum())
         shares = (np.arange(_STAMPS) + _FIRST_STAMP + _STAMP_STAGGER * turn) / _STAMPS
         for distance in shares * distances[-1]:
-            self._put(np.interp(distance, distances, xs), np.interp(distance, distances, ys), letter)
+            across = np.interp(distance, distances, xs)
+            up = np.interp(distance, distances, ys)
+            self._put(across, up, letter)
 
     def _put(self, across: float, up: float, span: Span) -> None:
         row, column = self.cell_at(across, up)

@@ -13,7 +13,9 @@ Drawing = TypeVar("Drawing")
 _MOST_REMEMBERED = 16
 
 
-def remembered(draw: Callable[Arguments, Drawing]) -> Callable[Arguments, Drawing]:
+def remembered(
+    draw: Callable[Arguments, Drawing],
+) -> Callable[Arguments, Drawing]:
     """Like `functools.lru_cache`, but it does not keep a model alive: its scores may take gigabytes."""
     drawings: dict[Hashable, Drawing] = {}
 

@@ -103,7 +103,11 @@ def style_of(roles: str, theme: str, no_colour: bool) -> Style:
 def _style_of_role(role: str, colours: dict[str, str]) -> Style:
     kind, _, level = role.partition(":")
     if kind in _HEAT_COLOURS:
-        return _tint(colours, _HEAT_COLOURS[kind], _COOLEST_TINT + _TINT_PER_LEVEL * int(level))
+        return _tint(
+            colours,
+            _HEAT_COLOURS[kind],
+            _COOLEST_TINT + _TINT_PER_LEVEL * int(level),
+        )
     if role == "selected":
         return _tint(colours, "positive", _SELECTED_TINT) + Style(bold=True)
     if role == "strong":

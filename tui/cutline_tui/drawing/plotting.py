@@ -17,6 +17,7 @@ def rasterise(xs: Array, ys: Array, width: int, height: int, style: PlotStyle) -
     if not len(xs):
         return [" " * width] * height
     kept = _enters_a_dot(xs, ys, width, height)
+    xs, ys = xs[kept], ys[kept]
 
     plotext.terminal.limit(False, False)
     figure = plotext.figure
@@ -26,7 +27,7 @@ def rasterise(xs: Array, ys: Array, width: int, height: int, style: PlotStyle) -
     for axis in "xy":
         figure.ruler(axis).lim(0, 1)
         figure.ruler(axis).ticks([])
-    signal = figure.signal(xs[kept].tolist(), ys[kept].tolist(), marker=_MARKERS[style])
+    signal = figure.signal(xs.tolist(), ys.tolist(), marker=_MARKERS[style])
     figure.draw(signal.lines())
     rows: list[str] = figure.build().string(colorless=True).split("\n")
     return [row.ljust(width) for row in rows[:height]]

@@ -20,7 +20,11 @@ _BEYOND_SUFFIXES = 1e12
 _TICK_LEEWAY = 0.012  # How far along the axis a tick may move to land on a short number.
 _LONGEST_EXACT_LABEL = 12
 
-_CLEARANCES = (1, 1, 3)  # The cells kept free beside the two ends and the middle.
+_CLEARANCES = (
+    1,
+    1,
+    3,
+)  # The cells kept free beside the two ends and the middle.
 _MINOR_CLEARANCE = 7
 _WIDE_ROW = 90
 
@@ -57,7 +61,8 @@ def ruler_for(axis: Axis) -> Ruler:
 
 def score_at(axis: Axis, positions: Array | float) -> Array:
     """The scores at these positions along an axis of scores."""
-    return np.asarray(np.interp(positions, np.linspace(0, 1, len(axis.knots)), axis.knots))
+    knot_positions = np.linspace(0, 1, len(axis.knots))
+    return np.asarray(np.interp(positions, knot_positions, axis.knots))
 
 
 def _linear(low: float, high: float) -> Ruler:
@@ -66,7 +71,10 @@ def _linear(low: float, high: float) -> Ruler:
     first = math.floor(low / step)
     last = math.ceil(high / step - _ROUNDING_ERROR)
     steps = max(last - first, 1)
-    ticks = [Tick(index / steps, _short_number((first + index) * step)) for index in _ends_then_evens(steps, first)]
+    ticks = []
+    for index in _ends_then_evens(steps, first):
+        value = (first + index) * step
+        ticks.append(Tick(index / steps, _short_number(value)))
     return Ruler(ticks, lambda values: (values / step - first) / steps)
 
 
@@ -77,7 +85,12 @@ def _round_step(length: float) -> float:
 
 
 def _ends_then_evens(last: int, offset: int = 0) -> list[int]:
-    return sorted(range(last + 1), key=lambda index: (index not in (0, last), (offset + index) % 2))
+    def is_odd(index: int) -> int:
+        return (offset + index) % 2
+
+    ends = sorted((0, last), key=is_odd)
+    between = sorted(range(1, last), key=is_odd)
+    return ends + between
 
 
 def _short_number(value: float) -> str:

@@ -38,7 +38,12 @@ def aligned(rows: Sequence[Sequence[str]], gap: int = 2) -> list[list[str]]:
     return padded
 
 
-def table(header: Sequence[str], rows: Sequence[Sequence[str]], selected: int, width: int) -> list[Line]:
+def table(
+    header: Sequence[str],
+    rows: Sequence[Sequence[str]],
+    selected: int,
+    width: int,
+) -> list[Line]:
     """A header and rows, spaced as widely as fits. `selected` is an index into `rows`."""
     spare = width - _MARGINS - sum(_column_widths([header, *rows]))
     gaps = max(len(header) - 1, 1)

@@ -24,6 +24,17 @@ async def _quit(host: Host) -> None:
 
 
 PALETTE = Key("ctrl+p colon", "Command palette", _open_palette, in_palette=False)
-THEME = Key("T", "Switch between the dark and light themes", _switch_theme, needs_data=False)
-CANCEL = Key("escape", "Close a dialog, or cancel a load", _cancel, needs_data=False, in_palette=False)
+THEME = Key(
+    "T",
+    "Switch between the dark and light themes",
+    _switch_theme,
+    needs_data=False,
+)
+CANCEL = Key(
+    "escape",
+    "Close a dialog, or cancel a load",
+    _cancel,
+    needs_data=False,
+    in_palette=False,
+)
 QUIT = Key("q ctrl+c", "Quit, and print the rule", _quit, "quit", needs_data=False)

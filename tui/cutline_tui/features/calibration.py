@@ -4,7 +4,11 @@ from collections.abc import Callable, Sequence
 
 from cutline.base.text import amount, exact, fixed, percent
 from cutline.report.figure import Marker
-from cutline.report.figures.calibration import bin_markers, calibration_figure, has_mean_scores
+from cutline.report.figures.calibration import (
+    bin_markers,
+    calibration_figure,
+    has_mean_scores,
+)
 from cutline.statistics.calibration import Bin, Calibration, neighbourhood
 from cutline.statistics.intervals import wilson
 from cutline_tui.drawing.boxes import BORDERS, box
@@ -33,7 +37,9 @@ def _calibration(view: View) -> Need[Calibration]:
     return Need("calibration", model, lambda _: model.calibration, patience=0.1)
 
 
-def _once_calibrated(draw: Callable[[View, Calibration, Space], list[Line]]) -> Draw:
+def _once_calibrated(
+    draw: Callable[[View, Calibration, Space], list[Line]],
+) -> Draw:
     def draw_or_wait(view: View, space: Space) -> list[Line]:
         calibration = view.results.of(_calibration(view))
         if calibration is None:
@@ -61,8 +67,15 @@ def _draw_meaning(view: View, calibration: Calibration, space: Space) -> list[Li
 def _losses(view: View, calibration: Calibration) -> Line:
     if not has_mean_scores(calibration):
         reason = "stay in the engine" if view.model.ranking.probabilities else "are not probabilities"
-        return styled(f" The scores {reason}, so there is no Brier score, log loss or ECE.", "muted")
-    losses = {"Brier": calibration.brier, "log loss": calibration.log_loss, "ECE": calibration.ece}
+        return styled(
+            f" The scores {reason}, so there is no Brier score, log loss or ECE.",
+            "muted",
+        )
+    losses = {
+        "Brier": calibration.brier,
+        "log loss": calibration.log_loss,
+        "ECE": calibration.ece,
+    }
     text = " · ".join(f"{name} {fixed(value)}" for name, value in losses.items())
     return ((f" {text}", "strong"), ("  (lower is better)", "muted"))
 
@@ -128,7 +141,10 @@ def _scores_in(scores: Bin, digits: int, width: int) -> str:
 
 
 def _page() -> Page:
-    return Page(Panel(_draw_meaning, id="meaning"), Pair(Panel(_draw_reliability), Panel(_draw_bins)))
+    return Page(
+        Panel(_draw_meaning, id="meaning"),
+        Pair(Panel(_draw_reliability), Panel(_draw_bins)),
+    )
 
 
 def _needs(view: View, room: Room) -> list[Need[object]]:

@@ -53,8 +53,17 @@ class _Picker(NamedTuple):
         if 1 < len(markers) <= MAX_MODELS:
             answers.append(Option(f"Compare {listed(markers)}", then(score=markers)))
         for kind in FITS:
-            answers.append(Option(f"No scores yet: fit a {kind} model, out of fold", then(fit=(kind,))))
-        await self._ask("Score (2 of 3)", why or "Which column holds the model's score?", answers)
+            answers.append(
+                Option(
+                    f"No scores yet: fit a {kind} model, out of fold",
+                    then(fit=(kind,)),
+                )
+            )
+        await self._ask(
+            "Score (2 of 3)",
+            why or "Which column holds the model's score?",
+            answers,
+        )
 
     async def ask_positive(self, options: Options, why: str = "") -> None:
         classes = {column.name: column.classes for column in self.columns}.get(options.label or "")
@@ -66,7 +75,12 @@ class _Picker(NamedTuple):
         likely = self.current.classes.positive_name if self.current else _conventional_positive(classes)
         start = _index_of(replace(options, positive=likely), list(answers.values()))
         choices = [Option(label, partial(self._open, answer)) for label, answer in answers.items()]
-        await self._ask("Positive class (3 of 3)", why or "Which class should be flagged?", choices, start)
+        await self._ask(
+            "Positive class (3 of 3)",
+            why or "Which class should be flagged?",
+            choices,
+            start,
+        )
 
     async def _ask(self, title: str, hint: str, options: Sequence[Option], start: int = 0) -> None:
         await self.host.ask(Choice(title, hint, options, start, self.cancelled))
@@ -106,10 +120,21 @@ def _index_of(wanted: object, items: Sequence[object]) -> int:
     return items.index(wanted) if wanted in items else 0
 
 
-async def put_question(host: Host, request: Request, question: Question, give_up: Callable[[Question], None]) -> None:
+async def put_question(
+    host: Host,
+    request: Request,
+    question: Question,
+    give_up: Callable[[Question], None],
+) -> None:
     """Start at the first step that is in doubt. With no data to go back to, Esc gives up."""
     cancelled = None if host.session.view else partial(give_up, question)
-    picker = _Picker(host, request, question.columns, may_keep_scores=not question.label, cancelled=cancelled)
+    picker = _Picker(
+        host,
+        request,
+        question.columns,
+        may_keep_scores=not question.label,
+        cancelled=cancelled,
+    )
     if question.label is None:
         await picker.ask_label(request.options, question.ask)
         return
@@ -122,7 +147,12 @@ async def put_question(host: Host, request: Request, question: Question, give_up
 
 async def _ask(host: Host) -> None:
     view = host.view
-    picker = _Picker(host, view.study.request, view.dataset.previews, current=view.dataset.reading)
+    picker = _Picker(
+        host,
+        view.study.request,
+        view.dataset.previews,
+        current=view.dataset.reading,
+    )
     await picker.ask_label(view.options)
 
 

@@ -24,7 +24,16 @@ from cutline_tui.state.view import View
 from cutline_tui.widgets.column_options import column_options
 from cutline_tui.widgets.curves import both_curves
 from cutline_tui.widgets.dialogs import Choice
-from cutline_tui.widgets.feature import CHOOSE, Hint, Host, Key, Room, Selection, Tab, changing
+from cutline_tui.widgets.feature import (
+    CHOOSE,
+    Hint,
+    Host,
+    Key,
+    Room,
+    Selection,
+    Tab,
+    changing,
+)
 from cutline_tui.widgets.page import Page
 from cutline_tui.widgets.panel import Panel, Space
 
@@ -52,7 +61,12 @@ _THRESHOLD_WIDTH = 9  # So that the columns hold still as a threshold gains digi
 
 
 def _tests(view: View) -> Need[dict[ModelPair, Comparison]]:
-    return Need("tests", view.study.models, partial(_test_every_pair, view.study), patience=0.05)
+    return Need(
+        "tests",
+        view.study.models,
+        partial(_test_every_pair, view.study),
+        patience=0.05,
+    )
 
 
 def _test_every_pair(study: Study, progress: Progress) -> dict[ModelPair, Comparison]:
@@ -62,16 +76,25 @@ def _test_every_pair(study: Study, progress: Progress) -> dict[ModelPair, Compar
 
 
 def _only_right(view: View, pair: ModelPair, rows: Pairs) -> Need[OnlyRight]:
-    cuts = [view.study.models[index].ranking.cut(view.decision.thresholds[index]) for index in pair]
-    return Need(f"only right {pair}", (rows, *cuts), lambda _: rows.only_right(*cuts), patience=0.004)
+    cuts = [view.with_model(index).cut for index in pair]
+    return Need(
+        f"only right {pair}",
+        (rows, *cuts),
+        lambda _: rows.only_right(*cuts),
+        patience=0.004,
+    )
 
 
 def _tested_pairs(view: View, screen: Size) -> list[ModelPair]:
     """The active model against each of the others, as far as there is room."""
     count = len(view.study.models)
-    room = max((screen.height - _SCREEN_ROWS_BEFORE_TESTS) // _SCREEN_ROWS_FOR_A_TEST, 1)
-    rivals = [(view.active + step) % count for step in range(1, count)]
-    return [(min(view.active, rival), max(view.active, rival)) for rival in rivals[:room]]
+    room = max(
+        (screen.height - _SCREEN_ROWS_BEFORE_TESTS) // _SCREEN_ROWS_FOR_A_TEST,
+        1,
+    )
+    active = view.active
+    rivals = [(active + step) % count for step in range(1, count)]
+    return [(min(active, rival), max(active, rival)) for rival in rivals[:room]]
 
 
 def _needs(view: View, room: Room) -> Iterator[Need[object]]:
@@ -106,16 +129,23 @@ def _draw_table(view: View, space: Space) -> list[Line]:
     if not view.has_several_models:
         return message(_ALONE, space.width, space.height)
     tests = view.results.of(_tests(view))
-    header, *rows = ("".join(row) for row in aligned(_figures(view, space.width, tested=tests is not None)))
+    figures = _figures(view, space.width, tested=tests is not None)
+    header, *rows = map("".join, aligned(figures))
 
     lines = [styled(f"    {header}", "muted")]
     for index, row in enumerate(rows):
         pointer, role = pointer_and_role(index == view.active)
-        letter = (f"{pointer} {MODEL_LETTERS[index]} ", f"{role} {colour_role(index)} strong")
+        letter = (
+            f"{pointer} {MODEL_LETTERS[index]} ",
+            f"{role} {colour_role(index)} strong",
+        )
         lines.append(fit((letter, (row, role)), space.width, (" ", role)))
 
     if tests is None:
-        return [*lines, styled(f" {view.results.excuse(_tests(view))}", "muted")]
+        return [
+            *lines,
+            styled(f" {view.results.excuse(_tests(view))}", "muted"),
+        ]
     for pair in _tested_pairs(view, space.screen):
         lines.append(_verdict(pair, tests[pair]))
         lines.append(styled(f" {_disagreements(view, pair, tests[pair])}", "muted"))
@@ -167,7 +197,14 @@ def _disagreements(view: View, pair: ModelPair, test: Comparison) -> str:
 
 
 def _chart(curve: Curve, view: View, space: Space) -> Chart:
-    return curve_chart(curve, view.study.models, space.size, space.look.plot, view.zoom, view.active)
+    return curve_chart(
+        curve,
+        view.study.models,
+        space.size,
+        space.look.plot,
+        view.zoom,
+        view.active,
+    )
 
 
 def _draw_curves(curve: Curve, view: View, space: Space) -> list[Line]:
@@ -220,4 +257,11 @@ def _hints(view: View, screen: Size) -> Iterator[Hint]:
     yield _ADD.hint
 
 
-TAB = Tab("Compare", _ComparePage, needs=_needs, hints=_hints, selection=Selection("model", _next_model), keys=[_ADD])
+TAB = Tab(
+    "Compare",
+    _ComparePage,
+    needs=_needs,
+    hints=_hints,
+    selection=Selection("model", _next_model),
+    keys=[_ADD],
+)

@@ -15,16 +15,29 @@ async def _ask(host: Host) -> None:
     holdout = view.study.request.holdout
 
     def check(cost_fp: str, cost_fn: str, prevalence: str, holdout_name: str) -> Next:
-        changed = replace(options, cost_fp=cost_fp or None, cost_fn=cost_fn or None, prevalence=prevalence or None)
+        changed = replace(
+            options,
+            cost_fp=cost_fp or None,
+            cost_fn=cost_fn or None,
+            prevalence=prevalence or None,
+        )
         # Both at once, because a request checks its options against its holdout.
-        request = replace(view.study.request_again(), options=changed, holdout=_named(holdout_name, holdout))
+        request = replace(
+            view.study.request_again(),
+            options=changed,
+            holdout=_named(holdout_name, holdout),
+        )
         return partial(host.session.reopen, view, request)
 
     fields = [
         Field("False alarm costs", options.cost_fp or "", "a number or a column"),
         Field("A miss costs", options.cost_fn or "", "a number or a column"),
         Field("Real prevalence", options.prevalence or "", "such as 2%"),
-        Field("Holdout file", holdout.name if holdout else "", "other data, shown at the same threshold"),
+        Field(
+            "Holdout file",
+            holdout.name if holdout else "",
+            "other data, shown at the same threshold",
+        ),
     ]
     await host.ask(Form("In use", "Leave a field empty to do without it.", fields, check))
 

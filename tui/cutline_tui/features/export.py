@@ -13,7 +13,14 @@ from cutline.base.errors import CutlineError
 from cutline.base.progress import Progress
 from cutline.report.files import check_not_input, writing
 from cutline_tui.features.files import complete_path
-from cutline_tui.widgets.dialogs import Choice, Field, Form, Next, Option, Preset
+from cutline_tui.widgets.dialogs import (
+    Choice,
+    Field,
+    Form,
+    Next,
+    Option,
+    Preset,
+)
 from cutline_tui.widgets.feature import Host, Key
 
 _ROWS = {
@@ -36,9 +43,20 @@ Prepare = Callable[[Host], Awaitable[Write]]
 
 async def _ask(host: Host) -> None:
     offers = _offers(host)
-    presets = [Preset(name.ljust(_NAME_WIDTH) + meaning, [name]) for name, meaning in offers.items()]
+    presets = []
+    for name, meaning in offers.items():
+        label = name.ljust(_NAME_WIDTH) + meaning
+        presets.append(Preset(label, [name]))
     field = Field(value=next(iter(offers)), complete=complete_path)
-    await host.ask(Form("Export", "The end of the name says what is saved.", [field], partial(_check, host), presets))
+    await host.ask(
+        Form(
+            "Export",
+            "The end of the name says what is saved.",
+            [field],
+            partial(_check, host),
+            presets,
+        )
+    )
 
 
 def _offers(host: Host) -> dict[str, str]:
@@ -54,7 +72,10 @@ def _check(host: Host, name: str) -> Next:
     save = partial(_save, host, name, path, prepare)
     if not os.path.exists(path):
         return save
-    options = [Option("No, choose another name", partial(_ask, host)), Option("Yes, replace it", save)]
+    options = [
+        Option("No, choose another name", partial(_ask, host)),
+        Option("Yes, replace it", save),
+    ]
     return partial(host.ask, Choice("Overwrite?", f"{name} already exists.", options))
 
 
@@ -79,7 +100,10 @@ async def _picture(host: Host) -> Write:
 
 
 async def _rows(suffix: str, host: Host) -> Write:
-    from cutline.report.row_export import write_rows_as_csv, write_rows_as_json_lines
+    from cutline.report.row_export import (
+        write_rows_as_csv,
+        write_rows_as_json_lines,
+    )
 
     view = host.view
     listed_rows = host.tab.listed_rows

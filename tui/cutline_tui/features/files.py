@@ -26,7 +26,15 @@ async def _ask(host: Host) -> None:
         return partial(host.session.open, _request_for(name))
 
     samples = [Preset.of(_SAMPLE + name) for name in sample_names()]
-    await host.ask(Form("Open", "A file or a folder of parts.", [Field(complete=complete_path)], check, samples))
+    await host.ask(
+        Form(
+            "Open",
+            "A file or a folder of parts.",
+            [Field(complete=complete_path)],
+            check,
+            samples,
+        )
+    )
 
 
 def _request_for(name: str) -> Request:

@@ -23,7 +23,10 @@ async def _ask(host: Host) -> None:
     def check(where: str) -> Next:
         return partial(apply, host, where or None)
 
-    field = Field(value=host.view.options.where or "", complete=partial(_complete, host.view))
+    field = Field(
+        value=host.view.options.where or "",
+        complete=partial(_complete, host.view),
+    )
     await host.ask(Form("Filter rows", _HINT, [field], check))
 
 

@@ -35,8 +35,19 @@ async def _ask(host: Host) -> None:
         return partial(host.session.open, Request((source,), Options()))
 
     fields = _fields(recipe_of(host.view) or Recipe())
-    presets = [Preset(name, [field.value for field in _fields(recipe)]) for name, recipe in _PRESETS.items()]
-    await host.ask(Form("Generate", "Cats and lions, scored by logistic regression.", fields, check, presets))
+    presets = []
+    for name, recipe in _PRESETS.items():
+        values = [field.value for field in _fields(recipe)]
+        presets.append(Preset(name, values))
+    await host.ask(
+        Form(
+            "Generate",
+            "Cats and lions, scored by logistic regression.",
+            fields,
+            check,
+            presets,
+        )
+    )
 
 
 def _fields(recipe: Recipe) -> list[Field]:

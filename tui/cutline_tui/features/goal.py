@@ -33,7 +33,10 @@ async def _ask(host: Host) -> None:
 
     def check(text: str) -> Next:
         goal = parse_goal(text).text
-        return partial(host.session.compute_view, lambda _: view.decided(decide(view.study, goal)))
+        return partial(
+            host.session.compute_view,
+            lambda _: view.decided(decide(view.study, goal)),
+        )
 
     hint = "max or min a metric, with any conditions after where, joined by and."
     field = Field(placeholder=DEFAULT_GOAL, complete=_complete)

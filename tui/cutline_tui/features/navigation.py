@@ -4,16 +4,28 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from cutline_tui.widgets.feature import CHOOSE, ENTER, SORT, Hint, Host, Key, SharedKey, Tab, changing
+from cutline_tui.widgets.feature import (
+    CHOOSE,
+    ENTER,
+    SORT,
+    Hint,
+    Host,
+    Key,
+    SharedKey,
+    Tab,
+    changing,
+)
 
 _ROWS_AROUND_A_LIST = 6
 
 
 def number_keys(tabs: Sequence[Tab]) -> list[Key]:
     """A digit for each tab."""
-    return [
-        Key(str(index + 1), f"{tab.name} tab", changing(partial(replace, tab=index))) for index, tab in enumerate(tabs)
-    ]
+    keys = []
+    for index, tab in enumerate(tabs):
+        open_it = changing(partial(replace, tab=index))
+        keys.append(Key(str(index + 1), f"{tab.name} tab", open_it))
+    return keys
 
 
 def selection_keys(tabs: Sequence[Tab]) -> list[Key]:
@@ -30,7 +42,11 @@ def shared_key(shared: SharedKey, tabs: Sequence[Tab]) -> Key:
     meanings = [key for tab in tabs for key in tab.keys if key.names == shared.names]
     phrases = [key.description for key in meanings if key.description]
     sentence = shared.sentence.format(_alternatives(phrases))
-    return Key(shared.names, _capitalised(sentence), partial(_on_this_tab, shared.names))
+    return Key(
+        shared.names,
+        _capitalised(sentence),
+        partial(_on_this_tab, shared.names),
+    )
 
 
 def own_keys(tabs: Sequence[Tab]) -> list[Key]:

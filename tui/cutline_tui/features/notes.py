@@ -24,7 +24,10 @@ def _fields(view: View) -> Iterator[tuple[str, str]]:
     for note in (*view.decision.unmet, *model.notes):
         yield "Note", note
     for area, ends in model.bounds.items():
-        yield f"Bounds on {SUMMARIES[area].label}", span(ends, _PLACES_IN_A_BOUND)
+        yield (
+            f"Bounds on {SUMMARIES[area].label}",
+            span(ends, _PLACES_IN_A_BOUND),
+        )
     if view.holdout is not None:
         yield "Holdout", view.holdout.source
         for note in view.holdout.notes:

@@ -12,7 +12,12 @@ def _toggle(view: View) -> View:
     return replace(view, pins=() if view.pins == rules else rules)
 
 
-KEY = Key("p", "Pin this point and show changes against it, or unpin it", changing(_toggle), "pin")
+KEY = Key(
+    "p",
+    "Pin this point and show changes against it, or unpin it",
+    changing(_toggle),
+    "pin",
+)
 
 
 def hint(view: View) -> Hint:

@@ -94,5 +94,9 @@ def hints(view: View, screen: Size) -> Iterator[Hint]:
     yield threshold.TYPE.hint
     yield goal.KEY.hint
     yield pin.hint(view)
-    for key in (export.KEY, files.OPEN, generate.KEY, deployment.KEY, filtering.KEY, columns.KEY):
-        yield key.hint
+    yield export.KEY.hint
+    yield files.OPEN.hint
+    yield generate.KEY.hint
+    yield deployment.KEY.hint
+    yield filtering.KEY.hint
+    yield columns.KEY.hint

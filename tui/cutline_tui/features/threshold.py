@@ -32,7 +32,8 @@ async def _ask(host: Host) -> None:
     model = view.model
     side = "at or below" if model.ranking.lower_is_positive else "at or above"
     hint = f"Rows with {model.name} {side} this are called {model.positive}."
-    await host.ask(Form("Threshold", hint, [Field(value=exact(view.threshold))], check))
+    field = Field(value=exact(view.threshold))
+    await host.ask(Form("Threshold", hint, [field], check))
 
 
 def _counted_exactly(view: View) -> View:

@@ -62,7 +62,7 @@ class _Grid(NamedTuple):
 
 class _TradeoffsPage(Page):
     def __init__(self) -> None:
-        panels = [Panel(partial(_draw, slot), point_at=partial(_point_at, slot)) for slot in range(len(_PLOTS))]
+        panels = map(_panel, range(len(_PLOTS)))
         super().__init__(*panels, id="tradeoffs")
 
     def arrange_for(self, view: View, screen: Size) -> None:
@@ -74,6 +74,10 @@ class _TradeoffsPage(Page):
         self.panels[0].styles.column_span = 1 + grid.slots - shown
         for slot, panel in enumerate(self.panels):
             panel.display = slot < shown
+
+
+def _panel(slot: int) -> Panel:
+    return Panel(partial(_draw, slot), point_at=partial(_point_at, slot))
 
 
 def _plots(view: View) -> list[Tradeoff]:
@@ -111,9 +115,14 @@ def _draw(slot: int, view: View, space: Space) -> list[Line]:
         markers = plot.markers(view.pinned, Mark.PINNED) + markers
     title = _title(plot, view.point)
     if plot is RATES and width_of(title) + ROOM_AROUND_LABELS > space.width:
-        title = _title(plot, view.point, letters=2 if space.width >= _TWO_LETTERS_FROM else 1)
+        title = _title(
+            plot,
+            view.point,
+            letters=2 if space.width >= _TWO_LETTERS_FROM else 1,
+        )
     chart = _chart(plot, view.model, space.size, space.look.plot)
-    return chart.lines(title, markers, cursor=plot.x_of(view.point), corner=_legend(plot, space.width))
+    cursor = plot.x_of(view.point)
+    return chart.lines(title, markers, cursor, _legend(plot, space.width))
 
 
 def _title(plot: Tradeoff, point: Point, letters: int | None = None) -> Line:
@@ -141,7 +150,8 @@ def _point_at(slot: int, view: View, space: Space, cell: Offset) -> View:
     chart = _chart(plot, view.model, space.size, space.look.plot)
     if not chart.drawable:
         return view
-    return view.at_trace_point(chart.nearest(plot.xs(view.model), None, cell.x, cell.y))
+    xs = plot.xs(view.model)
+    return view.at_trace_point(chart.nearest(xs, None, cell.x, cell.y))
 
 
 def _turn(view: View, step: int = 1) -> View:

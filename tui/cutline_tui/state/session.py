@@ -81,7 +81,9 @@ class Session:
     # Work that the user waits for
 
     async def perform(
-        self, work: Callable[[Progress], Result | None], then: Callable[[Result], Awaitable[None]]
+        self,
+        work: Callable[[Progress], Result | None],
+        then: Callable[[Result], Awaitable[None]],
     ) -> None:
         """Do slow work while showing its progress, and then use its result, if it has one. A failure is shown."""
         await self._wait_for(Job(work), then, self._complain)

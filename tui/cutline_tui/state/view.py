@@ -132,7 +132,8 @@ class View:
 
     def for_other_rows(self) -> "View":
         """Let each tab drop what only made sense for the rows that it was showing."""
-        return replace(self, tab_states={kind: state.for_other_rows() for kind, state in self.tab_states.items()})
+        kept = {kind: state.for_other_rows() for kind, state in self.tab_states.items()}
+        return replace(self, tab_states=kept)
 
     # Moving the threshold
 

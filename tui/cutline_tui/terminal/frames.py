@@ -69,8 +69,11 @@ class Mirror:
             return frame
 
         output = _Output()
-        pieces = _MOVE.split(frame)
-        for row, column, text in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
+        _, *pieces = _MOVE.split(frame)
+        rows = pieces[0::3]
+        columns = pieces[1::3]
+        texts = pieces[2::3]
+        for row, column, text in zip(rows, columns, texts, strict=True):
             if text := text.rstrip("\n"):
                 self._draw(output, int(row) - 1, int(column) - 1, text)
         output.move(int(row) - 1, int(column) - 1)  # A frame ends by placing the cursor.
@@ -180,7 +183,10 @@ def _pen_change(old: Pen, new: Pen) -> str:
 def _differences(old: _Text, new: _Text) -> Iterator[tuple[int, int]]:
     """The start and stop of each stretch to send. A short gap is cheaper to repeat than to jump."""
     cells = zip(old.characters, new.characters, old.pens, new.pens, strict=True)
-    changed = [index for index, (was, now, old_pen, pen) in enumerate(cells) if was != now or old_pen != pen]
+    changed = []
+    for index, (was, now, old_pen, pen) in enumerate(cells):
+        if was != now or old_pen != pen:
+            changed.append(index)
     if not changed:
         return
     start = previous = changed[0]

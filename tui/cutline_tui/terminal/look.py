@@ -40,7 +40,12 @@ class Look:
     ascii_only: bool = False
 
     @classmethod
-    def detect(cls, plot: PlotStyle | None = None, theme: ThemeName = "dark", mouse: bool = True) -> "Look":
+    def detect(
+        cls,
+        plot: PlotStyle | None = None,
+        theme: ThemeName = "dark",
+        mouse: bool = True,
+    ) -> "Look":
         """The look that was asked for, or ASCII if the locale is not UTF-8."""
         if os.name == "posix" and "UTF" not in locale.getencoding().upper():
             return cls("ascii", theme, mouse, ascii_only=True)
@@ -63,6 +68,8 @@ def as_ascii(text: str) -> str:
 def _ascii_cells(character: str) -> str:
     if character.isascii():
         return character
-    from rich.cells import cell_len  # A report that needs no stand-ins starts without Rich.
+    from rich.cells import (
+        cell_len,
+    )  # A report that needs no stand-ins starts without Rich.
 
     return "?" * cell_len(character)

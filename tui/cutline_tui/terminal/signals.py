@@ -36,7 +36,13 @@ def signals_restored() -> Iterator[None]:
     """Put back the handlers that the app and Textual replace, for a caller that goes on afterwards."""
     handlers = {}
     if sys.platform != "win32":
-        replaced = (signal.SIGTERM, signal.SIGHUP, signal.SIGTSTP, signal.SIGCONT, signal.SIGWINCH)
+        replaced = (
+            signal.SIGTERM,
+            signal.SIGHUP,
+            signal.SIGTSTP,
+            signal.SIGCONT,
+            signal.SIGWINCH,
+        )
         handlers = {number: signal.getsignal(number) for number in replaced}
     try:
         yield

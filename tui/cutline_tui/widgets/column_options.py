@@ -18,5 +18,10 @@ def column_options(columns: Sequence[ColumnPreview], choose: Callable[[str], Awa
     options = []
     for column in columns:
         values = ", ".join(value[:_LONGEST_VALUE] for value in column.values)
-        options.append(Option(f"{left(column.name, width)}  {values}", partial(choose, column.name)))
+        options.append(
+            Option(
+                f"{left(column.name, width)}  {values}",
+                partial(choose, column.name),
+            )
+        )
     return options

@@ -13,7 +13,14 @@ from cutline_tui.widgets.dialogs import Reader, literal
 from cutline_tui.widgets.orderly import OrderlyScreen
 
 _ALL_THE_WAY = 10**6
-_LINES = {"up": -1, "k": -1, "down": 1, "j": 1, "home": -_ALL_THE_WAY, "end": _ALL_THE_WAY}
+_LINES = {
+    "up": -1,
+    "k": -1,
+    "down": 1,
+    "j": 1,
+    "home": -_ALL_THE_WAY,
+    "end": _ALL_THE_WAY,
+}
 _PAGES = {"pageup": -1, "K": -1, "pagedown": 1, "space": 1, "J": 1}
 _CLOSING_KEYS = ("enter", "q", "question_mark")
 

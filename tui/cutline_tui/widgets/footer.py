@@ -19,7 +19,11 @@ _GAUGE_WIDTH = 12
 
 def footer(hints_for: HintsFor, last_hints: Sequence[Hint]) -> Panel:
     """As many of the hints as fit, in order, and then `last_hints` whatever the width."""
-    return Panel(partial(_draw, hints_for, tuple(last_hints)), id="footer", without_data=_draw_way_out)
+    return Panel(
+        partial(_draw, hints_for, tuple(last_hints)),
+        id="footer",
+        without_data=_draw_way_out,
+    )
 
 
 def _draw_way_out(status: Status | None, space: Space) -> list[Line]:

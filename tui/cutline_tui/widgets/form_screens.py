@@ -13,10 +13,25 @@ from cutline.base.text import inert
 from cutline_tui.drawing.tables import clamp
 from cutline_tui.drawing.text import clip
 from cutline_tui.widgets.dialog_screens import DialogScreen
-from cutline_tui.widgets.dialogs import Choice, Field, Form, Next, Option, Preset, literal
+from cutline_tui.widgets.dialogs import (
+    Choice,
+    Field,
+    Form,
+    Next,
+    Option,
+    Preset,
+    literal,
+)
 
 _LIST_STEPS = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10}
-_FIELD_STEPS = {"tab": 1, "down": 1, "shift+tab": -1, "up": -1, "pageup": -1, "pagedown": -1}
+_FIELD_STEPS = {
+    "tab": 1,
+    "down": 1,
+    "shift+tab": -1,
+    "up": -1,
+    "pageup": -1,
+    "pagedown": -1,
+}
 _DIALOG_WIDTH = 76  # As in app.tcss.
 _AROUND_AN_OPTION = 5  # The border, the padding and the scroll bar.
 _MOST_COMPLETIONS = 200
@@ -187,7 +202,12 @@ def _key_hints(form: Form) -> Iterable[str]:
 
 
 def _input_for(field: Field) -> Input:
-    return Input(inert(field.value), inert(field.placeholder), compact=True, select_on_focus=False)
+    return Input(
+        inert(field.value),
+        inert(field.placeholder),
+        compact=True,
+        select_on_focus=False,
+    )
 
 
 def _fill(entry: Input, text: str) -> None:

@@ -16,11 +16,22 @@ from cutline_tui.widgets.heading import heading
 from cutline_tui.widgets.notice import draw_notice
 from cutline_tui.widgets.orderly import OrderlyScreen
 from cutline_tui.widgets.page import Backdrop, Page
-from cutline_tui.widgets.panel import NARROW_BELOW, SHORT_BELOW, VAST_FROM, WIDE_FROM, Panel, Space
+from cutline_tui.widgets.panel import (
+    NARROW_BELOW,
+    SHORT_BELOW,
+    VAST_FROM,
+    WIDE_FROM,
+    Panel,
+    Space,
+)
 from cutline_tui.widgets.progress import draw_first_load
 from cutline_tui.widgets.strip import threshold_strip
 
-_WIDTH_CLASSES = [(0, "-narrow"), (NARROW_BELOW, "-normal"), (WIDE_FROM, "-wide")]
+_WIDTH_CLASSES = [
+    (0, "-narrow"),
+    (NARROW_BELOW, "-normal"),
+    (WIDE_FROM, "-wide"),
+]
 _HEIGHT_CLASSES = [(0, "-short"), (SHORT_BELOW, "-tall"), (VAST_FROM, "-vast")]
 
 
@@ -30,7 +41,14 @@ class MainScreen(OrderlyScreen):
     HORIZONTAL_BREAKPOINTS = _WIDTH_CLASSES
     VERTICAL_BREAKPOINTS = _HEIGHT_CLASSES
 
-    def __init__(self, session: Session, look: Look, tabs: Sequence[Tab], keys: Iterable[Key], footer: Panel) -> None:
+    def __init__(
+        self,
+        session: Session,
+        look: Look,
+        tabs: Sequence[Tab],
+        keys: Iterable[Key],
+        footer: Panel,
+    ) -> None:
         super().__init__()
         self.session = session
         self.look = look
@@ -39,7 +57,11 @@ class MainScreen(OrderlyScreen):
 
         self._notice = Panel(draw_notice, id="notice")
         self._notice_height = 0
-        self._header = [heading([tab.name for tab in tabs]), threshold_strip(), self._notice]
+        self._header = [
+            heading([tab.name for tab in tabs]),
+            threshold_strip(),
+            self._notice,
+        ]
         self._footer = footer
         self._first_load = Panel(without_data=draw_first_load)
         # The first page is mounted with the screen, while the data loads. The others wait until they are opened.
@@ -50,7 +72,10 @@ class MainScreen(OrderlyScreen):
     def compose(self) -> ComposeResult:
         # Textual sets these only after the first frame, which would then be laid out and plotted twice.
         width, height = self.app.size
-        self.add_class(_class_for(width, _WIDTH_CLASSES), _class_for(height, _HEIGHT_CLASSES))
+        self.add_class(
+            _class_for(width, _WIDTH_CLASSES),
+            _class_for(height, _HEIGHT_CLASSES),
+        )
         yield from self._header
         yield self.body
         yield self._footer

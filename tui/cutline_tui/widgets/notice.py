@@ -13,7 +13,11 @@ def draw_notice(view: View, space: Space) -> list[Line]:
     """As many lines as there is something to say in. The screen makes the panel that tall."""
     lines = _goal(view, space)
     if view.holdout is not None and view.held_out is None:
-        lines += paragraph("Press t, then Enter, to have the engine count the holdout here.", space.width, "muted")
+        lines += paragraph(
+            "Press t, then Enter, to have the engine count the holdout here.",
+            space.width,
+            "muted",
+        )
     return lines + _notes(view, space, crowded=bool(lines))
 
 
@@ -27,7 +31,10 @@ def _goal(view: View, space: Space) -> list[Line]:
     if view.held_out:
         text = f"{goal} · the holdout was not tuned on"
     else:
-        wordings = (f"{goal} · optimistic on this data, so check with --holdout", f"{goal} · optimistic: try --holdout")
+        wordings = (
+            f"{goal} · optimistic on this data, so check with --holdout",
+            f"{goal} · optimistic: try --holdout",
+        )
         text = first_that_fits(wordings, space.width - _MARGINS)
     return paragraph(text, space.width, most=2)
 
@@ -39,7 +46,11 @@ def _notes(view: View, space: Space, crowded: bool) -> list[Line]:
     # The heading shows the columns too, so a routine guess gives up its line when lines are few.
     if not notes or (routine and crowded and short):
         return []
-    lines = paragraph(" ".join(map(str, notes)), space.width, "muted" if routine else "warning")
+    lines = paragraph(
+        " ".join(map(str, notes)),
+        space.width,
+        "muted" if routine else "warning",
+    )
     most = 1 if short else 2
     if len(lines) <= most:
         return lines

@@ -14,7 +14,10 @@ def gauge(status: Status, width: int) -> Line:
     """A bar of `width` cells and a percentage, or nothing if the job cannot tell."""
     if status.fraction is None:
         return BLANK
-    return ((bar(status.fraction, width), "positive"), (f" {status.fraction:4.0%}", "muted"))
+    return (
+        (bar(status.fraction, width), "positive"),
+        (f" {status.fraction:4.0%}", "muted"),
+    )
 
 
 def draw_first_load(status: Status | None, space: Space) -> list[Line]:

@@ -17,7 +17,8 @@ def bin_markers(calibration: Calibration) -> list[Marker]:
     """Each bin's rate, at its mean score or else at its number."""
     if has_mean_scores(calibration):
         return [Marker(each.mean_score, each.rate, Mark.OBSERVED) for each in calibration.bins]
-    return [Marker(number, each.rate, Mark.OBSERVED) for number, each in enumerate(calibration.bins, start=1)]
+    numbered = enumerate(calibration.bins, start=1)
+    return [Marker(number, each.rate, Mark.OBSERVED) for number, each in numbered]
 
 
 def calibration_figure(calibration: Calibration) -> Figure:

@@ -38,8 +38,22 @@ class Curve(NamedTuple):
         return Marker(point[self.x_metric], point[self.y_metric], mark, colour)
 
 
-ROC = Curve("ROC", "ROC", x_metric="fpr", y_metric="recall", area="roc_auc", area_name="AUC")
-PR = Curve("Precision-recall", "PR", x_metric="recall", y_metric="precision", area="average_precision", area_name="AP")
+ROC = Curve(
+    "ROC",
+    "ROC",
+    x_metric="fpr",
+    y_metric="recall",
+    area="roc_auc",
+    area_name="AUC",
+)
+PR = Curve(
+    "Precision-recall",
+    "PR",
+    x_metric="recall",
+    y_metric="precision",
+    area="average_precision",
+    area_name="AP",
+)
 
 
 def traced(model: Evaluation, metric: str) -> Array:
@@ -53,7 +67,12 @@ def undefined_without(class_name: str) -> str:
     return f"Undefined, because there is no actual {class_name}."
 
 
-def curve_figure(curve: Curve, models: Sequence[Evaluation], zoom: bool = False, active: int = 0) -> Figure:
+def curve_figure(
+    curve: Curve,
+    models: Sequence[Evaluation],
+    zoom: bool = False,
+    active: int = 0,
+) -> Figure:
     """Each model's curve over what guessing gives, with the active model's on top.
 
     `zoom` puts the ROC curve's false positive rate on a logarithmic axis.

@@ -80,7 +80,9 @@ def _chance(tradeoff: Tradeoff) -> list[Series]:
 
 
 def _reference(start: float, end: float) -> Series:
-    return Series(np.array([0.0, 1.0]), np.array([start, end], np.float64), colour=None)
+    xs = np.array([0.0, 1.0])
+    ys = np.array([start, end], np.float64)
+    return Series(xs, ys, colour=None)
 
 
 def _y_axis(tradeoff: Tradeoff, values: Array) -> Axis:
@@ -112,7 +114,16 @@ def _decision_curve(model: Evaluation) -> Figure:
     in_view = treat_all > bottom
     series = (
         _reference(0, 0),
-        Series(thresholds[in_view], treat_all[in_view], colour=1, letter=TREAT_ALL_LETTER),
+        Series(
+            thresholds[in_view],
+            treat_all[in_view],
+            colour=1,
+            letter=TREAT_ALL_LETTER,
+        ),
         Series(thresholds, net_benefit.values(model.counts(thresholds))),
     )
-    return Figure(Axis("threshold"), Axis(net_benefit.label, Scale.LINEAR, bottom, top), series)
+    return Figure(
+        Axis("threshold"),
+        Axis(net_benefit.label, Scale.LINEAR, bottom, top),
+        series,
+    )

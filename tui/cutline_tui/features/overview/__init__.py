@@ -5,7 +5,13 @@ from collections.abc import Iterator
 from textual.geometry import Size
 
 from cutline_tui.features import generate, goal, threshold, zoom
-from cutline_tui.features.overview import curves, explanation, matrix, metric_list, selection
+from cutline_tui.features.overview import (
+    curves,
+    explanation,
+    matrix,
+    metric_list,
+    selection,
+)
 from cutline_tui.state.view import View
 from cutline_tui.widgets.curves import both_curves
 from cutline_tui.widgets.feature import Hint, Selection, Tab
@@ -32,10 +38,19 @@ _SELECTION = Selection("metric", selection.move, "explain")
 def _page() -> Page:
     numbers = Pair(
         Panel(matrix.draw, id="matrix"),
-        Panel(metric_list.draw, id="metrics", point_at=metric_list.point_at, wheel=selection.move),
+        Panel(
+            metric_list.draw,
+            id="metrics",
+            point_at=metric_list.point_at,
+            wheel=selection.move,
+        ),
         id="numbers",
     )
-    return Page(numbers, Panel(explanation.draw, id="explanation"), both_curves(curves.chart, curves.draw))
+    return Page(
+        numbers,
+        Panel(explanation.draw, id="explanation"),
+        both_curves(curves.chart, curves.draw),
+    )
 
 
 def _hints(view: View, screen: Size) -> Iterator[Hint]:
@@ -47,4 +62,11 @@ def _hints(view: View, screen: Size) -> Iterator[Hint]:
         yield generate.KEY.hint
 
 
-TAB = Tab("Overview", _page, _CSS, needs=curves.needs, hints=_hints, selection=_SELECTION)
+TAB = Tab(
+    "Overview",
+    _page,
+    _CSS,
+    needs=curves.needs,
+    hints=_hints,
+    selection=_SELECTION,
+)

@@ -27,7 +27,12 @@ def draw(view: View, space: Space) -> list[Line]:
     name = f" {metric.label}"
     general = f" = {metric.formula}"
     working = f" = {view.point.working(metric)}"
-    wordings = (general + working + result, general + working, working + result, general + result)
+    wordings = (
+        general + working + result,
+        general + working,
+        working + result,
+        general + result,
+    )
     room = space.width - len(name) - 1
 
     if space.height == 1:
@@ -36,4 +41,5 @@ def draw(view: View, space: Space) -> list[Line]:
         return [((name, "accent"), (formula, "text"), (ending, "muted"))]
     formula = first_that_fits(wordings, room)
     sentence = f"{meaning[0].upper()}{meaning[1:]}."
-    return [((name, "accent"), (formula, "text")), *paragraph(sentence, space.width, "muted", most=space.height - 1)]
+    below = paragraph(sentence, space.width, "muted", most=space.height - 1)
+    return [((name, "accent"), (formula, "text")), *below]

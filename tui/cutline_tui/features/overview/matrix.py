@@ -9,12 +9,17 @@ from cutline.metrics.metric import Metric
 from cutline_tui.drawing.boxes import BORDERS, box
 from cutline_tui.drawing.lines import BLANK, Line, Span, styled
 from cutline_tui.drawing.palette import heat
-from cutline_tui.drawing.text import cells, centre, first_that_fits, left
+from cutline_tui.drawing.text import cells, centre, clip, first_that_fits, left
 from cutline_tui.features.overview.selection import selected_metric
 from cutline_tui.state.view import View
 from cutline_tui.widgets.panel import Space
 
-_MEANINGS = {"tp": "caught", "fn": "missed", "fp": "false alarm", "tn": "left alone"}
+_MEANINGS = {
+    "tp": "caught",
+    "fn": "missed",
+    "fp": "false alarm",
+    "tn": "left alone",
+}
 _CORRECT_CELLS = ("tp", "tn")
 _FLAGGED_CELLS = ("tp", "fp")
 _ACTUAL_CELLS = {"positive": ("tp", "fn"), "negative": ("fp", "tn")}
@@ -58,7 +63,13 @@ def draw(view: View, space: Space) -> list[Line]:
     legend = f"{_COUNTED} counted"
     if set(metric.below) - set(metric.above):
         legend += f"  {_OUT_OF} out of"
-    return box(padding + body, space.width, space.height, "Confusion matrix", foot=legend)
+    return box(
+        padding + body,
+        space.width,
+        space.height,
+        "Confusion matrix",
+        foot=legend,
+    )
 
 
 def _layout(model: Evaluation, width: int, height: int) -> _Layout:
@@ -96,7 +107,8 @@ def _actual_class(view: View, metric: Metric, name: str, role: str, layout: _Lay
 
     label = f" is {name}" if layout.wordy_name_width <= layout.margin else f" {name}"
     labels = [" " * layout.margin] * layout.cell_height
-    labels[max(layout.cell_height // 2 - 1, 0)] = left(left(label, layout.margin - 1), layout.margin)
+    beside_the_count = max(layout.cell_height // 2 - 1, 0)
+    labels[beside_the_count] = left(clip(label, layout.margin - 1), layout.margin)
     rows = zip(labels, flagged, unflagged, strict=True)
     return [((text, role), first, (" ", "text"), second) for text, first, second in rows]
 
@@ -110,7 +122,12 @@ def _cell(view: View, metric: Metric, cell: str, class_total: float, layout: _La
     mark = _mark(metric, cell)
     weight = "text" if mark == _UNLIT else "strong"
 
-    spans = [(centre(_headline(view, cell, mark, width), width), f"{weight} {background}")]
+    spans = [
+        (
+            centre(_headline(view, cell, mark, width), width),
+            f"{weight} {background}",
+        )
+    ]
     if view.pinned:
         moved = change(count, getattr(view.pinned.counts, cell))
         spans.append((centre(f"{moved} since pin", width), background))
@@ -146,7 +163,12 @@ def _footnotes(view: View, space: Space) -> list[Line]:
     lines: list[Line] = []
     if view.pinned and space.height < _CHANGE_IN_CELLS_FROM_HEIGHT:
         changes = [f"{cell.upper()} {change(view.point[cell], view.pinned[cell])}" for cell in _FLAGGED_CELLS]
-        lines.append(((f" vs {exact(view.pinned.threshold)}: ", "muted"), (" ".join(changes), "text")))
+        lines.append(
+            (
+                (f" vs {exact(view.pinned.threshold)}: ", "muted"),
+                (" ".join(changes), "text"),
+            )
+        )
     if held_out := view.held_out:
         caption = " holdout "
         wordings = [

@@ -12,7 +12,11 @@ from cutline_tui.drawing.boxes import BORDERS, box
 from cutline_tui.drawing.lines import Line, fit
 from cutline_tui.drawing.tables import window
 from cutline_tui.drawing.text import bar, left
-from cutline_tui.features.overview.selection import listed_metrics, select, selected_index
+from cutline_tui.features.overview.selection import (
+    listed_metrics,
+    select,
+    selected_index,
+)
 from cutline_tui.state.view import View
 from cutline_tui.widgets.panel import Space
 
@@ -93,7 +97,8 @@ def _rows(view: View, metrics: list[Metric], selected: Metric, width: int) -> tu
     for extra in _extras(view, metrics, width):
         needed = max(len(extra.title), *map(len, extra.texts)) + gap
         if needed <= spare:
-            extras.append(_Extra(extra.title, [text.rjust(needed) for text in extra.texts], extra.role))
+            padded = [text.rjust(needed) for text in extra.texts]
+            extras.append(_Extra(extra.title, padded, extra.role))
             spare -= needed
 
     rows: list[Line] = []
@@ -102,7 +107,8 @@ def _rows(view: View, metrics: list[Metric], selected: Metric, width: int) -> tu
         name = (f"▸ {label}", "accent") if metric is selected else (f"  {label}", "text")
         value = (texts[index].rjust(value_width), "strong")
         gauge = (_gauge(metric, values[index], spare), "positive")
-        rows.append((name, value, gauge, *[(extra.texts[index], extra.role) for extra in extras]))
+        beside = [(extra.texts[index], extra.role) for extra in extras]
+        rows.append((name, value, gauge, *beside))
     return rows, [extra.title for extra in extras]
 
 
@@ -116,12 +122,20 @@ def _extras(view: View, metrics: list[Metric], width: int) -> Iterator[_Extra]:
     """The most wanted first."""
     point = view.point
     if pinned := view.pinned:
-        yield _Extra("vs pin", [change(point.value(metric), pinned.value(metric), metric.show) for metric in metrics])
+        changes = []
+        for metric in metrics:
+            now, before = point.value(metric), pinned.value(metric)
+            changes.append(change(now, before, metric.show))
+        yield _Extra("vs pin", changes)
     if held_out := view.held_out:
-        yield _Extra("holdout", [metric.show(held_out.value(metric)) for metric in metrics])
+        yield _Extra(
+            "holdout",
+            [metric.show(held_out.value(metric)) for metric in metrics],
+        )
     if not view.model.ranking.weighted:
         places = 3 if width >= _THREE_PLACES_FROM else 2
-        yield _Extra("95% CI", [span(view.model.interval(metric, point), places) for metric in metrics], "muted")
+        intervals = [view.model.interval(metric, point) for metric in metrics]
+        yield _Extra("95% CI", [span(ends, places) for ends in intervals], "muted")
 
 
 def _gauge(metric: Metric, value: float | None, width: int) -> str:

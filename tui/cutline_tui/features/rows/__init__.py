@@ -11,11 +11,26 @@ from cutline.base.text import amount
 from cutline_tui.drawing.tables import clamp
 from cutline_tui.features import export, navigation
 from cutline_tui.features.rows import listing, table
-from cutline_tui.features.rows.contents import as_text, contents_of, more_contents
+from cutline_tui.features.rows.contents import (
+    as_text,
+    contents_of,
+    more_contents,
+)
 from cutline_tui.state.results import Need
 from cutline_tui.state.view import View
 from cutline_tui.widgets.dialogs import Reader, field_list
-from cutline_tui.widgets.feature import CHOOSE, ENTER, SORT, Hint, Host, Key, Room, Selection, Tab, changing
+from cutline_tui.widgets.feature import (
+    CHOOSE,
+    ENTER,
+    SORT,
+    Hint,
+    Host,
+    Key,
+    Room,
+    Selection,
+    Tab,
+    changing,
+)
 from cutline_tui.widgets.page import Page
 from cutline_tui.widgets.panel import Panel
 
@@ -46,10 +61,11 @@ def _needs(view: View, room: Room) -> Iterator[Need[object]]:
 
 
 def _move(view: View, step: int) -> View:
-    rows = view.results.of(listing.ranked_rows(view))
-    # Keys typed before the rows arrive still count.
-    count = view.model.rows if rows is None else len(listing.by_score(view, rows, listing.cell_of(view)))
-    return listing.select(view, clamp(listing.selected_index(view, count) + step, count))
+    count = listing.count_listed(view)
+    if count is None:
+        count = view.model.rows  # Keys typed before the rows arrive still count.
+    row = listing.selected_index(view, count) + step
+    return listing.select(view, clamp(row, count))
 
 
 def _scroll_columns(step: int, view: View) -> View:
@@ -79,12 +95,27 @@ _SELECTION = Selection("row", _move)
 _READ = ENTER.meaning("read the row in full", _read_in_full, "read")
 _CELL = CHOOSE.meaning("the cell to list", changing(listing.next_cell), "cell")
 _ORDER = SORT.meaning("rows", changing(listing.next_order), "order")
-_LEFT = Key("less_than_sign", "Scroll the rows' columns left", changing(partial(_scroll_columns, -1)))
-_RIGHT = Key("greater_than_sign", "Scroll the rows' columns right", changing(partial(_scroll_columns, 1)))
+_LEFT = Key(
+    "less_than_sign",
+    "Scroll the rows' columns left",
+    changing(partial(_scroll_columns, -1)),
+)
+_RIGHT = Key(
+    "greater_than_sign",
+    "Scroll the rows' columns right",
+    changing(partial(_scroll_columns, 1)),
+)
 
 
 def _hints(view: View, screen: Size) -> list[Hint]:
-    return [_SELECTION.hint, _READ.hint, _CELL.hint, _ORDER.hint, export.KEY.hint, navigation.PAGE_HINT]
+    return [
+        _SELECTION.hint,
+        _READ.hint,
+        _CELL.hint,
+        _ORDER.hint,
+        export.KEY.hint,
+        navigation.PAGE_HINT,
+    ]
 
 
 def _page() -> Page:

@@ -62,7 +62,12 @@ def more_contents(known: Contents, places: Sequence[int]) -> Need[Contents]:
     if len(known.rows) > _MOST_ROWS_KEPT:
         known = Contents(known.dataset, known.columns, widths=known.widths)
     missing = tuple(place for place in places if place not in known.rows)
-    return Need(_SLOT, (known.dataset, missing), partial(_read, known, missing), perishable=True)
+    return Need(
+        _SLOT,
+        (known.dataset, missing),
+        partial(_read, known, missing),
+        perishable=True,
+    )
 
 
 def _read(known: Contents, places: Sequence[int], progress: Progress) -> Contents:

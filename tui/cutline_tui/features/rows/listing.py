@@ -103,6 +103,14 @@ def by_score(view: View, rows: ScoredRows, cell: str) -> Listing:
     return rows.cell(cell, view.cut, nearest)
 
 
+def count_listed(view: View) -> int | None:
+    """How many rows the chosen cell has, or None until the rows have arrived."""
+    rows = view.results.of(ranked_rows(view))
+    if rows is None:
+        return None
+    return len(by_score(view, rows, cell_of(view)))
+
+
 def by_cost(view: View, rows: ScoredRows) -> Need[Listing]:
     """The chosen cell's rows from the costliest down, which takes a sort."""
     inputs = (view.model, cell_of(view), view.cut, view.pins)

@@ -12,7 +12,13 @@ from cutline_tui.drawing.lines import Line, fit, message
 from cutline_tui.drawing.tables import clamp, pointer_and_role, window
 from cutline_tui.drawing.text import cells, left, right
 from cutline_tui.features.rows import listing
-from cutline_tui.features.rows.contents import Contents, Row, as_text, contents_of, failure_of
+from cutline_tui.features.rows.contents import (
+    Contents,
+    Row,
+    as_text,
+    contents_of,
+    failure_of,
+)
 from cutline_tui.state.view import View
 from cutline_tui.widgets.panel import Space
 
@@ -65,16 +71,14 @@ def draw(view: View, space: Space) -> list[Line]:
     body = _body(view, rows, counts[cell], space)
     position = _position(view, counts[cell], body.hidden_columns)
     title = listing.CELL_TITLES[cell]
-    framed = box(body.lines, space.width, space.height - 1, title, listing.order_of(view), position)
+    order = listing.order_of(view)
+    framed = box(body.lines, space.width, space.height - 1, title, order, position)
     return [_cell_choices(counts, cell), *framed]
 
 
 def point_at(view: View, space: Space, cell: Offset) -> View:
     """Select the row that was clicked."""
-    rows = view.results.of(listing.ranked_rows(view))
-    if rows is None:
-        return view
-    count = len(listing.by_score(view, rows, listing.cell_of(view)))
+    count = listing.count_listed(view) or 0
     shown = shown_rows(view, count, space.height)
     line = cell.y - _LINES_ABOVE_THE_ROWS
     return listing.select(view, shown[line]) if 0 <= line < len(shown) else view
@@ -118,7 +122,12 @@ def _table(view: View, rows: ScoredRows, listed: Listing, shown: range, width: i
     widths = _widths(view, contents, read, scores, width)
 
     def line(pointer: str, role: str, row: Row, score: str) -> Line:
-        spans = [(f"{pointer} {left(row.place, widths.place)} {right(score, widths.score)}", role)]
+        spans = [
+            (
+                f"{pointer} {left(row.place, widths.place)} {right(score, widths.score)}",
+                role,
+            )
+        ]
         if row.values:
             for column, size in widths.columns.items():
                 spans.append((" " * _GAP + left(as_text(row.values[column]), size), role))
@@ -132,7 +141,13 @@ def _table(view: View, rows: ScoredRows, listed: Listing, shown: range, width: i
     return _Body(lines, len(contents.columns) - len(widths.columns))
 
 
-def _widths(view: View, contents: Contents, read: Sequence[Row], scores: Sequence[str], width: int) -> _Widths:
+def _widths(
+    view: View,
+    contents: Contents,
+    read: Sequence[Row],
+    scores: Sequence[str],
+    width: int,
+) -> _Widths:
     place = max([_NARROWEST_PLACE, *(cells(row.place) for row in read)])
     place = min(place, width // 3)
     score = max([_NARROWEST_SCORE, *map(len, scores)])

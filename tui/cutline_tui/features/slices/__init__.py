@@ -10,7 +10,18 @@ from cutline_tui.state.results import Need
 from cutline_tui.state.view import View
 from cutline_tui.widgets.column_options import column_options
 from cutline_tui.widgets.dialogs import Choice
-from cutline_tui.widgets.feature import CHOOSE, ENTER, SORT, Hint, Host, Key, Room, Selection, Tab, changing
+from cutline_tui.widgets.feature import (
+    CHOOSE,
+    ENTER,
+    SORT,
+    Hint,
+    Host,
+    Key,
+    Room,
+    Selection,
+    Tab,
+    changing,
+)
 from cutline_tui.widgets.page import Page
 from cutline_tui.widgets.panel import Panel
 
@@ -23,8 +34,17 @@ async def _ask_for_column(host: Host) -> None:
 
     used = {view.model.label, *(model.name for model in view.study.models)}
     # Columns with a few values come first, and the label and the scores last.
-    columns = sorted(view.dataset.previews, key=lambda column: (column.name in used, not column.classes))
-    await host.ask(Choice("Slice by", "Which column splits the rows into groups?", column_options(columns, slice_by)))
+    columns = sorted(
+        view.dataset.previews,
+        key=lambda column: (column.name in used, not column.classes),
+    )
+    await host.ask(
+        Choice(
+            "Slice by",
+            "Which column splits the rows into groups?",
+            column_options(columns, slice_by),
+        )
+    )
 
 
 async def _narrow(host: Host) -> None:
@@ -79,4 +99,11 @@ def _page() -> Page:
     return Page(Panel(table.draw, point_at=table.point_at))
 
 
-TAB = Tab("Slices", _page, needs=_needs, hints=_hints, selection=_SELECTION, keys=[_COLUMN, _NARROW, _SORT])
+TAB = Tab(
+    "Slices",
+    _page,
+    needs=_needs,
+    hints=_hints,
+    selection=_SELECTION,
+    keys=[_COLUMN, _NARROW, _SORT],
+)

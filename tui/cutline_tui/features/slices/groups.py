@@ -55,7 +55,12 @@ class Group(NamedTuple):
         """A size, the ROC AUC or a metric, by name."""
         if figure in METRICS:
             return self.point[figure]
-        return {"rows": self.model.rows, "positives": self.model.positives, "roc_auc": self.model.roc_auc}[figure]
+        figures = {
+            "rows": self.model.rows,
+            "positives": self.model.positives,
+            "roc_auc": self.model.roc_auc,
+        }
+        return figures[figure]
 
     def interval(self, figure: str) -> Interval | None:
         """The 95% interval of the ROC AUC or of a metric."""
@@ -66,7 +71,12 @@ class Group(NamedTuple):
 
 def slices_by(view: View, column: str) -> Need[list[Slice]]:
     """The active model's slices, with their areas measured."""
-    return Need("slices", (view.model, column), partial(_measure, view, column), patience=0.05)
+    return Need(
+        "slices",
+        (view.model, column),
+        partial(_measure, view, column),
+        patience=0.05,
+    )
 
 
 def _measure(view: View, column: str, progress: Progress) -> list[Slice]:
@@ -86,7 +96,10 @@ def groups_of(view: View) -> list[Group]:
     if view.options.by is None:
         return []
     slices = view.results.of(slices_by(view, view.options.by)) or []
-    groups = [Group(part.name, part.evaluation, part.evaluation.at(view.threshold), part) for part in slices]
+    groups = []
+    for part in slices:
+        point = part.evaluation.at(view.threshold)
+        groups.append(Group(part.name, part.evaluation, point, part))
     return sorted(groups, key=partial(_rank, ordered_by(view)))
 
 

@@ -22,7 +22,12 @@ from cutline_tui.state.view import View
 from cutline_tui.widgets.panel import Space
 
 _INVITATION = "See whom the mistakes fall on.\nPress f to choose a column, or start with --by COLUMN."
-_RATES = {"precision": "precision", "recall": "recall", "fpr": "FPR", "roc_auc": "AUC"}
+_RATES = {
+    "precision": "precision",
+    "recall": "recall",
+    "fpr": "FPR",
+    "roc_auc": "AUC",
+}
 _MARKS = {1: HIGHER, -1: LOWER}
 
 _DETAIL_LINES = 2
@@ -57,17 +62,29 @@ def draw(view: View, space: Space) -> list[Line]:
         return message(_INVITATION, space.width, space.height)
     groups = groups_of(view)
     if not groups:
-        return message(view.results.excuse(slices_by(view, column)), space.width, space.height)
+        return message(
+            view.results.excuse(slices_by(view, column)),
+            space.width,
+            space.height,
+        )
 
     selected = selected_index(view, groups)
     shown = _shown(selected, len(groups), space)
-    listed = [Group("(all)", view.model, view.point), *(groups[index] for index in shown)]
+    everyone = Group("(all)", view.model, view.point)
+    listed = [everyone, *groups[shown.start : shown.stop]]
     rows = [_row(view, group, len(groups), space.width) for group in listed]
     body = table(_header(view), rows, 1 + selected - shown.start, space.width - BORDERS)
 
     title = f"By {clip(column, _LONGEST_COLUMN_NAME)}"
     position = f"{selected + 1} of {len(groups)}"
-    framed = box(body, space.width, space.height - _DETAIL_LINES, title, _legend(view), position)
+    framed = box(
+        body,
+        space.width,
+        space.height - _DETAIL_LINES,
+        title,
+        _legend(view),
+        position,
+    )
     return framed + _detail(groups[selected], space.width)
 
 
@@ -121,4 +138,9 @@ def _detail(group: Group, width: int) -> list[Line]:
     if not intervals:
         return []
     name = clip(group.name, _LONGEST_NAME_IN_DETAIL)
-    return paragraph(f"{name}, 95% intervals: {', '.join(intervals)}.", width, "muted", most=_DETAIL_LINES)
+    return paragraph(
+        f"{name}, 95% intervals: {', '.join(intervals)}.",
+        width,
+        "muted",
+        most=_DETAIL_LINES,
+    )
