@@ -27,8 +27,8 @@ class Choice:
 
 
 def choose_reading(excerpt: Excerpt, options: Options, earlier: Reading | None = None) -> Choice:
-    """Decide which column is which. An `earlier` reading of the same source stands while its columns are there."""
-    if earlier is not None and {earlier.label, *earlier.saved_scores} <= set(excerpt.columns):
+    """Decide which column is which. An `earlier` reading of the same source stands while it still fits."""
+    if earlier is not None and _still_fits(earlier, excerpt, options):
         choice = choose_reading(excerpt, earlier.spelled_out(options))
         guesses = [note for note in earlier.notes if isinstance(note, Guessed)]
         reading = replace(choice.reading, reasons=earlier.reasons, notes=(*guesses, *choice.reading.notes))
@@ -40,6 +40,15 @@ def choose_reading(excerpt: Excerpt, options: Options, earlier: Reading | None =
         raise
 
 
+def _still_fits(earlier: Reading, excerpt: Excerpt, options: Options) -> bool:
+    """The table has the same columns and no new class, and no option gives a score another role."""
+    if tuple(excerpt.columns) != earlier.columns:
+        return False
+    costs = {excerpt.table.match(cost) for cost in (options.cost_fp, options.cost_fn) if cost}
+    same_classes = excerpt.columns[earlier.label].classes.keys() <= earlier.classes.keys
+    return same_classes and costs.isdisjoint(earlier.saved_scores)
+
+
 class _Chooser:
     def __init__(self, excerpt: Excerpt, options: Options) -> None:
         self.excerpt, self.options, self.table = excerpt, options, excerpt.table
@@ -47,7 +56,8 @@ class _Chooser:
         self.tentative = False
         self.weight = self.table.find(options.weight, "--weight") if options.weight else None
         self.costs = self._cost(options.cost_fp, "--cost-fp"), self._cost(options.cost_fn, "--cost-fn")
-        self.given = [excerpt.columns[self.table.find(name, "--score")] for name in dict.fromkeys(options.score)]
+        named = dict.fromkeys(self.table.find(name, "--score") for name in options.score)
+        self.given = [excerpt.columns[name] for name in named]
         taken = {self.weight, *self.costs, *(column.name for column in self.given)}
         self.free = [column for column in excerpt.columns.values() if column.name not in taken]
 
@@ -79,6 +89,7 @@ class _Chooser:
         if len(others) > 1:
             self.notes.append(AgainstTheRest(name, tuple(others.values())))
         reading = Reading(
+            columns=tuple(self.excerpt.columns),
             label=self.label.name,
             scores=chosen,
             classes=Classes(positive, frozenset(others), name, negative),

@@ -64,6 +64,8 @@ class Classes:
 class Reading:
     """Which column of a table is which, which class is positive, which rows count, and why."""
 
+    columns: tuple[str, ...]
+    """Every column of the table."""
     label: str
     scores: tuple[Score, ...]
     classes: Classes

@@ -23,8 +23,8 @@ from cutline.ranking.sorting import Array
 class FetchedRows:
     """Rows with all their columns."""
 
-    places: list[str]
-    """Where each is in its source, such as "line 12"."""
+    places_in_words: list[str]
+    """Such as "line 12"."""
     frame: pl.DataFrame
 
 

@@ -31,4 +31,4 @@ def _in_pieces(dataset: Dataset, places: Array, progress: Progress) -> Iterator[
     for start in range(0, max(len(places), 1), _ROWS_AT_ONCE):
         fetched = dataset.fetch(places[start : start + _ROWS_AT_ONCE], progress)
         *_, unused_name = column_names(dataset.name, [*fetched.frame.columns, "place"])
-        yield pl.DataFrame([pl.Series(unused_name, fetched.places, pl.String), *fetched.frame])
+        yield pl.DataFrame([pl.Series(unused_name, fetched.places_in_words, pl.String), *fetched.frame])

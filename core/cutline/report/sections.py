@@ -10,8 +10,6 @@ from cutline.report.record import ComparisonRecord, ModelRecord, Record, Results
 
 Row = tuple[str, ...]
 
-_ONLY_IF_DEFINED = ("cost", "net_benefit")
-"""These need costs or probabilities, so being undefined is no news."""
 _SLICE_RATES = ("precision", "recall", "fpr", "roc_auc")
 _SLICE_MARKS = {"higher": "+", "lower": "-"}
 _SLICE_LEGEND = "+ and - mark a rate that differs from the other rows' beyond noise; ? marks too few rows to judge."
@@ -94,7 +92,8 @@ def _figures(model: ModelRecord) -> tuple[Row, ...]:
         header += ("Holdout", "95% CI")
     rows = [header]
     for name, metric in METRICS.items():
-        if model.results.metrics[name] is not None or name not in _ONLY_IF_DEFINED:
+        # Without the costs or the probabilities that a figure needs, its being undefined is no news.
+        if model.results.metrics[name] is not None or not (metric.needs_costs or metric.needs_probabilities):
             rows.append(row(name, metric.label, metric.show))
     for name, summary in SUMMARIES.items():
         if model.results.summary[name] is not None or not summary.needs_probabilities:

@@ -62,7 +62,7 @@ def test_the_rows_of_a_cell_lead_back_to_their_file(file):
     assert fetched.frame["text"].to_list() == [texts[row] for row in missed]
     first = missed[0]
     places = {"p.csv": f"line {2 + 2 * first}", "p.parquet": f"row {first + 1}", "p.jsonl": f"line {first + 1}"}
-    assert fetched.places[0] == places[file]
+    assert fetched.places_in_words[0] == places[file]
     saved(file, {"label": TRUTH, "score": SCORES})
     with pytest.raises(cutline.CutlineError, match="has changed"):
         dataset.fetch(rows.places[:1], Progress())

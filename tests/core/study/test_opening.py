@@ -18,15 +18,27 @@ def opened(*sources, **options):
     return open_study(Request.of(sources, Options(**options)))
 
 
-def test_opening_again_keeps_the_reading_while_its_columns_are_there():
-    study = opened(saved("p.csv", {"id": np.arange(60), "sick": Y, "risk": P}))
-    saved("p.csv", {"sick": Y, "risk": P, "label": OTHER_Y, "score": OTHER_P})
+def test_opening_again_keeps_the_reading_of_the_same_columns():
+    study = opened(saved("p.csv", {"sick": Y, "mobile": np.zeros(60, int), "risk": P}))
+    saved("p.csv", {"sick": Y, "mobile": OTHER_Y, "risk": P})
     again = open_study(study.request_again())
     assert again.readings == study.readings
     assert cells(again.models[0].at(0.5)) == naive_counts(Y, P, 0.5)
 
-    saved("p.csv", {"label": OTHER_Y, "score": OTHER_P})
-    assert open_study(again.request_again()).readings[0].label == "label"
+
+def test_opening_again_chooses_afresh_after_new_columns_classes_or_roles():
+    study = opened(saved("p.csv", {"label": Y, "score_a": P, "score_b": OTHER_P}))
+    assert open_study(study.request_again(Options(cost_fp="1", cost_fn="score_b"))).names == ["score_a"]
+    saved("p.csv", {"label": Y, "score_a": P, "score_b": OTHER_P, "score_c": P[::-1]})
+    assert open_study(study.request_again()).names == ["score_a", "score_b", "score_c"]
+    saved("p.csv", {"label": Y + 1, "score_a": P, "score_b": OTHER_P})
+    with pytest.raises(CutlineError, match="Which class"):
+        open_study(study.request_again())
+
+
+def test_a_score_that_is_named_twice_is_one_model():
+    saved("p.csv", {"label": Y, "score": P})
+    assert len(opened("p.csv", score=("score", "SCORE"), holdout="p.csv").holdouts) == 1
 
 
 def test_a_study_chooses_afresh_unless_it_is_asked_for_again():

@@ -6,7 +6,7 @@ import pytest
 from rich.cells import cell_len
 
 from cutline_tui.features.registry import TABS
-from cutline_tui.state.results import Results
+from cutline_tui.state.results import Outcomes
 from cutline_tui.widgets.panel import Panel
 from tests.data import saved
 from tests.tui.driving import P, Y, opened
@@ -29,7 +29,7 @@ async def test_drawing_starts_no_job_and_depends_only_on_the_view(tab, monkeypat
         with monkeypatch.context() as patch:
             patch.setattr(threading.Thread, "start", lambda _: pytest.fail("drawing started a thread"))
             for panel in panels:
-                panel.draw(replace(served.moved_by_stops(9).with_model(1), results=Results()), panel.space)
+                panel.draw(replace(served.moved_by_stops(9).with_model(1), results=Outcomes()), panel.space)
             assert [panel.draw(served, panel.space) for panel in panels] == before
         assert app.view is served
         assert not app.app.session.busy

@@ -17,7 +17,6 @@ from cutline_tui.drawing.lines import Line, message, paragraph, styled
 from cutline_tui.drawing.memo import remembered
 from cutline_tui.drawing.tables import table, window
 from cutline_tui.drawing.text import clip
-from cutline_tui.state.jobs import WORKING
 from cutline_tui.state.results import Need
 from cutline_tui.state.view import View
 from cutline_tui.terminal.look import PlotStyle
@@ -43,7 +42,7 @@ def _once_calibrated(
     def draw_or_wait(view: View, space: Space) -> list[Line]:
         calibration = view.results.of(_calibration(view))
         if calibration is None:
-            return message(WORKING, space.width, space.height)
+            return message(view.results.excuse(_calibration(view)), space.width, space.height)
         return draw(view, calibration, space)
 
     return draw_or_wait

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from cutline_tui.state.jobs import Job
-from cutline_tui.state.results import Need, Outcome, Results
+from cutline_tui.state.results import Need, Outcome, Outcomes
 from cutline_tui.state.view import View
 
 
@@ -48,7 +48,7 @@ class Background:
         """Cancel every job, and let go of the data that the results hold."""
         self._forget({*self._running, *self._outcomes})
 
-    def _can_start(self, need: Need[object], results: Results) -> bool:
+    def _can_start(self, need: Need[object], results: Outcomes) -> bool:
         return need.slot not in self._running and results.outcome_of(need) is None
 
     def _start(self, need: Need[object]) -> None:
@@ -60,13 +60,13 @@ class Background:
         if not job.done:
             job.when_done(self._on_done)
 
-    def _collect(self) -> Results:
+    def _collect(self) -> Outcomes:
         for slot, (need, job) in list(self._running.items()):
             if job.done:
                 del self._running[slot]
                 self._outcomes[slot] = Outcome(need.inputs, job.result, str(job.failure or ""))
         statuses = {slot: running.job.status.text for slot, running in self._running.items()}
-        return Results(dict(self._outcomes), statuses)
+        return Outcomes(dict(self._outcomes), statuses)
 
     def _forget(self, slots: Iterable[str]) -> None:
         for slot in slots:

@@ -32,7 +32,7 @@ class Outcome(NamedTuple):
     failure: str = ""
 
 
-class Results(NamedTuple):
+class Outcomes(NamedTuple):
     """The state of every slot at one moment."""
 
     outcomes: Mapping[str, Outcome] = {}

@@ -13,7 +13,7 @@ from cutline.study.request import Request
 from cutline_tui.state.background import Background
 from cutline_tui.state.jobs import Job, Status
 from cutline_tui.state.loading import first_view, reloaded_view
-from cutline_tui.state.results import Need, Results
+from cutline_tui.state.results import Need, Outcomes
 from cutline_tui.state.view import View
 
 Result = TypeVar("Result")
@@ -67,7 +67,7 @@ class Session:
         """Put a view on the screen, at the next frame."""
         if self.view is not None and view.study.models != self.view.study.models:
             self.background.forget_everything()
-            view = replace(view, results=Results())
+            view = replace(view, results=Outcomes())
         self.view = view
         self._interface.paint_soon()
 

@@ -14,7 +14,7 @@ from cutline.metrics.point import Point
 from cutline.study.decision import Decision
 from cutline.study.study import Study
 from cutline_tui.state.jobs import Status
-from cutline_tui.state.results import Results
+from cutline_tui.state.results import Outcomes
 
 
 class TabState:
@@ -44,7 +44,7 @@ class View:
     wider: tuple[str | None, ...] = ()
     """The filters from before each narrowing to a slice."""
     tab_states: Mapping[type[TabState], TabState] = field(default_factory=dict)
-    results: Results = field(default_factory=Results)
+    results: Outcomes = field(default_factory=Outcomes)
     """What has been computed in the background."""
     waiting_for: Status | None = None
     """The job that the user is waiting for, if there is one."""

@@ -80,15 +80,14 @@ def _class_size(count: int, name: str) -> str:
 
 
 def _tabs(tab_names: Sequence[str], view: View, width: int) -> Line:
+    titles = [f" {number} {name} " for number, name in enumerate(tab_names, 1)]
+    numbers_only = width < max(NARROW_BELOW, len("".join(titles)))
     spans = []
-    for index, name in enumerate(tab_names):
-        number = index + 1
+    for index, title in enumerate(titles):
         if index == view.tab:
-            spans.append((f" {number} {name} ", "selected"))
-        elif width < NARROW_BELOW:
-            spans.append((f" {number} ", "muted"))
+            spans.append((title, "selected"))
         else:
-            spans.append((f" {number} {name} ", "muted"))
+            spans.append((f" {index + 1} " if numbers_only else title, "muted"))
     return tuple(spans)
 
 

@@ -70,7 +70,7 @@ def _move(view: View, step: int) -> View:
 
 def _scroll_columns(step: int, view: View) -> View:
     cursor = view.state(listing.Cursor)
-    first = clamp(cursor.first_column + step, len(contents_of(view).columns))
+    first = clamp(cursor.first_column + step, len(view.dataset.reading.columns) + len(view.options.fit))
     return view.with_state(replace(cursor, first_column=first))
 
 
@@ -85,7 +85,7 @@ def _selected_row(view: View, progress: Progress) -> Reader | None:
         return None
     index = listing.selected_index(view, len(listed))
     fetched = view.dataset.fetch(rows.places[listed.page(index, index + 1)], progress)
-    (place,) = fetched.places
+    (place,) = fetched.places_in_words
     values = map(as_text, fetched.frame.row(0))
     title = f"{view.model.source}, {place} · {amount(index + 1)} of {amount(len(listed))}"
     return Reader(title, field_list(zip(fetched.frame.columns, values, strict=True)))

@@ -74,7 +74,7 @@ def _read(known: Contents, places: Sequence[int], progress: Progress) -> Content
     fetched = known.dataset.fetch(np.array(places), progress)
     rows = dict(known.rows)
     widths = dict(known.widths)
-    for place, in_words, values in zip(places, fetched.places, fetched.frame.rows(), strict=True):
+    for place, in_words, values in zip(places, fetched.places_in_words, fetched.frame.rows(), strict=True):
         rows[place] = Row(in_words, values)
         for column, value in enumerate(values[:_MOST_COLUMNS_MEASURED]):
             start = inert(as_text(value)[:_MOST_CHARACTERS_MEASURED])

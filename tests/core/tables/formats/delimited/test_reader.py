@@ -67,7 +67,7 @@ def test_large_text_keeps_its_line_numbers_across_blocks():
     dataset = cutline.load(saved("p.csv", "text,label,score\n" + "\n".join(rows))).dataset
     places = dataset.rows(Progress()).places[[59_999, 5, 30_000]]
     fetched = dataset.fetch(places, Progress())
-    assert fetched.places[0] == "line 120,000"
+    assert fetched.places_in_words[0] == "line 120,000"
     assert fetched.frame["text"].to_list() == ["two\nlines 59999", "two\nlines 5", "two\nlines 30000"]
     rows[50_000] = "x,1,high"
     assert_refused("text,label,score\n" + "\n".join(rows), 'line 100,002: column "score" holds "high"')
