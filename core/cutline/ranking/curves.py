@@ -35,7 +35,7 @@ def precision_at(tp: Array, fp: Array, odds_shift: float = 1) -> Array:
     return precision
 
 
-def headline_areas(ranking: Ranking, odds_shift: float = 1) -> Areas:
+def headline_areas(ranking: Ranking, odds_shift: float) -> Areas:
     """ROC AUC and average precision, in one pass over the scores."""
     positives = ranking.positive.mass
     negatives = ranking.negative.mass
@@ -57,7 +57,7 @@ def headline_areas(ranking: Ranking, odds_shift: float = 1) -> Areas:
     return Areas(_within_0_and_1((pairs - misranked) / pairs), average_precision)
 
 
-def trapezoid_pr_area(ranking: Ranking, odds_shift: float = 1) -> float | None:
+def trapezoid_pr_area(ranking: Ranking, odds_shift: float) -> float | None:
     """The area under straight lines between the points of the precision-recall curve."""
     if not ranking.positive.mass:
         return None

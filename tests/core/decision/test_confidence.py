@@ -145,3 +145,12 @@ def test_weights_and_another_prevalence_are_refused(options, message):
     with pytest.raises(CutlineError) as failure:
         certified("precision >= 0.5", cutline.evaluate(TRUTH, SCORES, **options))
     assert str(failure.value) == message
+
+
+def test_enough_rows_and_a_poor_model_do_not_meet_the_goal():
+    with pytest.raises(UnmetGoal, match=r'confidence"\. The nearest'):
+        cutline.evaluate(TRUTH, SCORES).choose("max f1 where recall >= 0.9 and fpr <= 0.1 with 90% confidence")
+
+
+def test_one_row_can_show_a_little():
+    assert cutline.evaluate([0, 1], [1, 2]).choose("min fp where recall >= 0.4 with 50% confidence").tp == 1

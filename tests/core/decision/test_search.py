@@ -145,3 +145,13 @@ def test_sums_are_forgiven_more_rounding_than_counts_are(options, forgiven):
         return search.search(evaluation.ranking, evaluation.deployment, parse_goal(f"max f1 where tp >= {bound}")).met
 
     assert (meets(1 + 3e-16), meets(1 + 1e-13), meets(1 + 1e-11)) == (True, forgiven, False)
+
+
+def test_values_that_differ_only_by_rounding_tie():
+    # A false alarm at 0.3 costs as much as misses at 0.1 and 0.2, whose sum rounds to just above it.
+    evaluation = cutline.evaluate([1, 1, 0], [1, 1, 1], cost_fp=[0, 0, 0.3], cost_fn=[0.1, 0.2, 0])
+    assert evaluation.choose("min cost").flagged == 0
+
+
+def test_no_threshold_leaves_an_infinite_score_unflagged():
+    assert cells(cutline.evaluate([0, 1, 1], [np.inf, 1, 2]).choose("min fp")) == (2, 1, 0, 0)

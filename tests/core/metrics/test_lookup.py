@@ -1,7 +1,7 @@
 import pytest
 
 from cutline import CutlineError
-from cutline.metrics.lookup import find_metric
+from cutline.metrics.lookup import METRIC_NAMES, find_metric
 from cutline.metrics.table import METRICS
 
 SPELLINGS = {
@@ -34,7 +34,7 @@ def test_other_names_and_spellings():
 
 
 def test_no_alias_hides_another_metric():
-    for metric in METRICS.values():
+    for metric in METRIC_NAMES.values():
         assert all(find_metric(name) is metric for name in (metric.name, metric.label, *metric.aliases))
 
 

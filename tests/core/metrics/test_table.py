@@ -5,6 +5,7 @@ import pytest
 
 import cutline
 from cutline.metrics.counts import CELLS, Counts
+from cutline.metrics.lookup import find_metric
 from cutline.metrics.table import METRICS, f_beta
 
 
@@ -34,11 +35,14 @@ def test_metrics_survive_counts_whose_products_overflow_integers():
         ("precision", "TP / (TP + FP)"),
         ("accuracy", "(TP + TN) / all"),
         ("f1", "2·TP / (2·TP + FP + FN)"),
+        ("f3", "10·TP / (10·TP + FP + 9·FN)"),
+        ("tn", "TN"),
+        ("cost", "cost of FP + cost of FN"),
         ("f2", "5·TP / (5·TP + FP + 4·FN)"),
     ],
 )
 def test_formulas_are_written_from_the_cells(name, formula):
-    assert METRICS[name].formula == formula
+    assert find_metric(name).formula == formula
 
 
 @pytest.mark.parametrize(
@@ -54,7 +58,13 @@ def test_an_f_score_explains_itself(beta, balance):
 
 @pytest.mark.parametrize("metric", METRICS.values(), ids=METRICS)
 def test_an_entry_names_real_cells_and_classes(metric):
+    assert metric.kind in ("share", "index", "ratio", "amount")
     assert metric.above
     assert {*metric.above, *metric.below} <= set(CELLS)
     for words in (metric.label, metric.meaning, metric.undefined):
         assert words.format(positive="oak", negative="elm")
+
+
+@pytest.mark.parametrize(("name", "reason"), [("precision", "nothing is flagged"), ("flagged", "there are no rows")])
+def test_a_metric_says_when_it_is_undefined(name, reason):
+    assert METRICS[name].undefined == reason

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 
 import cutline
 from cutline.ranking import steps
-from cutline.ranking.curves import area_bounds, trace_cuts
+from cutline.ranking.curves import area_bounds, precision_at, trace_cuts
 from cutline.ranking.ranking import Bands, Ranking
 from tests.core import oracles
 from tests.core.oracles import Case
@@ -32,6 +32,11 @@ def test_areas_match_across_chunks_and_threads(rate, digits, weighted, monkeypat
     assert_areas_match(Case(*predictions(3000, rate=rate, digits=digits), weights))
 
 
+@np.errstate(invalid="ignore")
+def test_precision_along_a_curve_starts_at_one_and_shifts_the_odds():
+    assert precision_at(np.array([0.0, 2, 2]), np.array([0.0, 1, 3]), odds_shift=2).tolist() == [1, 0.5, 0.25]
+
+
 def test_which_areas_one_class_has():
     assert [cutline.evaluate([0, 0], [1, 2]).summary[name] for name in AREAS] == [None] * 4
     assert [cutline.evaluate([1, 1], [1, 2]).summary[name] for name in AREAS] == [None, 1, 1, None]
@@ -54,7 +59,7 @@ def test_bounds_are_the_areas_of_the_worst_and_best_order_inside_bands(prevalenc
     in_bands = Case(truth, scores, prevalence=prevalence).evaluate()
     bands = Bands(lows, highs=lows + 0.05 * np.isin(lows, wide))
     ranking = Ranking(*in_bands.ranking.classes, bands=bands)
-    bounds = area_bounds(ranking, in_bands.deployment.odds_shift)
+    bounds = area_bounds(ranking, in_bands.deployment.odds_shift) if prevalence else area_bounds(ranking)
 
     nudge = 0.01 * np.isin(scores, wide) * np.where(truth, 1, -1)
     worst = Case(truth, scores - nudge, prevalence=prevalence)

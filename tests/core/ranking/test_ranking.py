@@ -89,3 +89,9 @@ def test_a_band_is_split_by_a_cut_above_its_lowest_score_and_up_to_its_highest()
     assert [cut for cut in range(10) if bands.splits(cut)] == [2, 3, 7, 8]
     ranking = Ranking(ClassScores(np.array([4.0, 6]), 2), ClassScores(np.array([1.0]), 1), bands=bands)
     assert (ranking.highest, ranking.top_unflagged(4)) == (8, 3)
+
+
+def test_a_ranking_of_no_rows():
+    nothing = ClassScores(np.empty(0), rows=0)
+    ranking = Ranking(nothing, nothing, bands=Bands(np.empty(0), np.empty(0)))
+    assert (ranking.lowest, ranking.highest, ranking.sign, ranking.weighted) == (math.inf, -math.inf, 1, False)

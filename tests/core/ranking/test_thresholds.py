@@ -77,6 +77,10 @@ def test_a_threshold_is_short_in_the_type_of_the_scores():
     assert cutline.evaluate([0, 1], scores).choose().threshold == 0.7
 
 
+def test_only_infinity_is_above_the_largest_number_of_a_type():
+    assert shortest_decimal(float(np.finfo(np.float32).max), math.inf, np.float32) == math.inf
+
+
 def test_a_threshold_is_never_minus_zero():
     assert repr(cutline.evaluate([1, 0], [-1, 1], lower_is_positive=True).choose().threshold) == "0.0"
 

@@ -75,6 +75,11 @@ def test_figures_that_need_costs_or_probabilities_are_left_out_and_others_are_sh
     assert header == ["Metric", "Value", "95% CI"]
     assert labels - values.keys() == {"Cost", "Net benefit", "Brier score", "Log loss", "ECE"}
     assert (values["Precision"], values["ROC AUC"], values["Flagged"]) == ("—", "—", "0")
+    assert [values[label] for label in ("AP", "PR area (trapezoid)", "Partial AUC (FPR to 10%)")] == [
+        "1.000",
+        "1.000",
+        "—",
+    ]
     assert "## Rate by score\n" in text
     assert table(text, "Scores")[-1] == ["3.14159 to 3.14159", "1", "—", "1.000"]
 

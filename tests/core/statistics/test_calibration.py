@@ -64,10 +64,6 @@ def test_bands_have_rates_and_no_losses():
     assert found == calibration.Calibration((Bin(0.1, 0.4, 1, 0, None), Bin(0.5, 0.9, 1, 1, None)))
 
 
-def test_an_empty_bin_has_a_rate_of_zero():
-    assert Bin(0, 1, size=0, positives=0, mean_score=None).rate == 0
-
-
 @pytest.mark.parametrize(
     ("rows", "cut", "low", "high"), [(100, 50, 30, 70), (100, 95, 75, 99), (100, 5, 0, 25), (6400, 900, 860, 940)]
 )
@@ -80,3 +76,8 @@ def test_the_neighbourhood_of_a_cut(rows, cut, low, high, weight, prevalence):
     found = neighbourhood(evaluation.ranking, evaluation.deployment, cut)
     *expected, _ = bin_of(case, (scores >= low) & (scores <= high))
     assert (found.low, found.high, found.size, found.positives) == pytest.approx(expected)
+
+
+def test_a_bin_whose_weight_is_lost_in_rounding_has_no_mean():
+    lowest, _ = cutline.evaluate([1, 1], [0.1, 0.9], weight=[1e-30, 1]).calibration.bins
+    assert (lowest.size, lowest.rate, lowest.mean_score) == (0, 0, None)

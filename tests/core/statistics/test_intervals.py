@@ -90,9 +90,16 @@ def test_the_fewest_rows_for_an_interval_of_an_area(truth, has_auc, has_ap):
 
 
 def test_a_perfect_ranking_leaves_no_doubt():
-    evaluation = cutline.evaluate(np.arange(70) >= 30, np.arange(70))
-    assert evaluation.roc_auc_interval == (1, 1)
-    assert evaluation.average_precision_interval == pytest.approx((1, 1))
+    for rows in (70, 333, 1234, 5000):
+        evaluation = cutline.evaluate(np.arange(rows) >= 0.7 * rows, np.arange(rows))
+        assert evaluation.roc_auc_interval == (1, 1)
+        assert evaluation.average_precision_interval == pytest.approx((1, 1))
+
+
+@pytest.mark.parametrize("exact", [0, 1])
+def test_centring_keeps_the_bootstrap_within_0_and_1(exact):
+    low, high = intervals.average_precision_interval(cutline.evaluate(*predictions()).ranking, exact)
+    assert 0 <= low < high <= 1
 
 
 def bootstrap_of_rows(truth, scores, resamples):
@@ -123,8 +130,9 @@ def test_coarse_tiers_are_centred_on_the_exact_value(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("rows", "expected"), [(300, (0.7458369726, 0.8786555483)), (3000, (0.8163793922, 0.8533845499))]
+    ("positives", "expected"), [(400, (0.7610789279, 0.8395964524)), (401, (0.7629337355, 0.8370529499))]
 )
-def test_the_bootstrap_is_seeded_so_that_a_stored_record_can_be_made_again(rows, expected):
-    truth, scores = predictions(rows, digits=12)
-    assert cutline.evaluate(truth[::-1], scores[::-1]).average_precision_interval == pytest.approx(expected, abs=1e-9)
+def test_the_bootstrap_is_seeded_so_that_a_stored_record_can_be_made_again(positives, expected):
+    truth, scores = predictions(3000, digits=12)
+    rows = np.flatnonzero(truth.cumsum() <= positives)[::-1]
+    assert cutline.evaluate(truth[rows], scores[rows]).average_precision_interval == pytest.approx(expected, abs=1e-9)
