@@ -105,6 +105,11 @@ def test_stops_take_the_finest_step_that_keeps_them_few(rows, step, weighted):
     assert evaluation.stops == [*range(0, rows, step), math.inf]
 
 
+def test_one_stop_too_many_takes_the_coarsest_step():
+    evaluation = cutline.evaluate(np.arange(201) >= 100, np.arange(201))
+    assert np.median(np.diff(evaluation.stops)) == 2
+
+
 @pytest.mark.parametrize(
     ("scores", "expected"),
     [
