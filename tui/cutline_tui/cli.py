@@ -38,9 +38,12 @@ BAD_INPUT = 2
 INTERRUPTED = status_after(signal.SIGINT)
 
 # Start-up makes objects that live to the end, so collecting at the usual rate only costs time.
+_OBJECTS_BEFORE_THE_FIRST_COLLECTION = 1_000_000
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 # A reading thread needs the interpreter briefly but often, and should not wait the usual 5 ms for it each time.
 _THREAD_SWITCH_SECONDS = 0.0005
+
+_SHOWS_COMPLETION = {"--help", "-h", "--install-completion"}
 
 EXAMPLES = """Examples:
 
@@ -60,7 +63,6 @@ cli = App(
     default_parameter=Parameter(negative=(), show_default=False, json_list=False, json_dict=False),
     result_action="return_value",
 )
-cli.register_install_completion_command()
 
 
 @cli.default
@@ -88,7 +90,7 @@ def explore(
 
     look = Look.detect(plot, theme, mouse=not no_mouse)
     # What imports make is never garbage, and looking through it once would take a twentieth of the launch.
-    decision = run(Request.of(sources, options), look, after_imports=gc.freeze)
+    decision = run(Request.of(sources, options), look, after_imports=_resume_collecting)
     if decision is None:
         return INTERRUPTED
     from cutline_tui.drawing.text_report import farewell
@@ -229,6 +231,8 @@ def _without_passwords(message: str, arguments: list[str]) -> str:
 def main() -> NoReturn:
     """The `cutline` program. Unlike `run_command`, it takes charge of the whole process."""
     _prepare_process()
+    if _SHOWS_COMPLETION.intersection(sys.argv):
+        cli.register_install_completion_command()  # Only here, because it is slow to import.
     try:
         status = run_command(sys.argv[1:])
     except KeyboardInterrupt:
@@ -244,8 +248,13 @@ def main() -> NoReturn:
     os._exit(status)
 
 
-def _prepare_process() -> None:
+def _resume_collecting() -> None:
+    gc.freeze()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+
+
+def _prepare_process() -> None:
+    gc.set_threshold(_OBJECTS_BEFORE_THE_FIRST_COLLECTION)
     sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(status_after(number)))
     for stream in (sys.stdout, sys.stderr):

@@ -20,11 +20,10 @@ def run(
 ) -> Decision | None:
     """The decision on screen when the app was closed, or None if nothing had loaded.
 
-    `after_imports` is called after each of the two slow sets of imports: the library's, and the interface's.
+    `after_imports` is called once the library and the interface have been imported.
     """
     if not has_terminal():
         raise CutlineError("The app needs a terminal. Use cutline.evaluate here, or run this in one.")
-    after_imports()
     # The reading starts first, and goes on in native code while the interface is imported. NumPy and Polars, which
     # both need, are in by now: two threads must not enter one package's circular imports at once.
     loading = Job(partial(first_view, request))

@@ -17,7 +17,7 @@ from cutline.decision.goals import Goal
 from cutline.metrics.counts import FLAGGED, NEGATIVES, POSITIVES, Counts
 from cutline.metrics.deployment import Deployment
 from cutline.ranking.ranking import Ranking
-from cutline.ranking.sorting import Array, Numbers
+from cutline.ranking.sorting import Array, Numbers, sorted_distinct
 
 _GRID_FIRST_SIZE = 10
 _GRID_RATIO = 1.05
@@ -134,6 +134,6 @@ def _grid(ranking: Ranking) -> Array:
     growth = max(ranking.mass / _GRID_FIRST_SIZE, 1)
     steps = math.ceil(math.log(growth, _GRID_RATIO)) + 1
     smallest = min(_GRID_FIRST_SIZE, ranking.mass)
-    sizes = np.unique(np.geomspace(ranking.mass, smallest, steps).round())
+    sizes = sorted_distinct(np.geomspace(ranking.mass, smallest, steps).round())
     cuts = [ranking.cut_flagging(size) for size in sizes]
-    return np.unique(np.array(cuts, ranking.dtype))
+    return sorted_distinct(np.array(cuts, ranking.dtype))

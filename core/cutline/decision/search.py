@@ -17,7 +17,7 @@ from cutline.decision.goals import Goal
 from cutline.metrics.counts import Counts
 from cutline.metrics.deployment import Deployment
 from cutline.ranking.ranking import ByClass, Ranking
-from cutline.ranking.sorting import Array
+from cutline.ranking.sorting import Array, sorted_distinct
 
 _SEGMENTS = 1024  # For each class.
 _SEGMENTS_AT_ONCE = 16
@@ -162,7 +162,7 @@ class _Search:
 
     def _distinct(self, scores: list[Array], cut: float) -> Array:
         one_more = np.array([cut], self.ranking.dtype)
-        return np.unique(np.concatenate([*scores, one_more]))
+        return sorted_distinct(np.concatenate([*scores, one_more]))
 
     def _prospects(self, positive: _Segments, negative: _Segments) -> _Prospects:
         corners = [

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cutline.ranking.ranking import ClassScores, Ranking
-from cutline.ranking.sorting import Array, Numbers
+from cutline.ranking.sorting import Array, Numbers, sorted_distinct
 from cutline.ranking.steps import Steps, steps_between, sum_over_steps
 
 PARTIAL_FPR = 0.1
@@ -98,7 +98,7 @@ def area_bounds(ranking: Ranking, odds_shift: float = 1) -> dict[str, tuple[floa
         return {}
     positives = ranking.positive.mass
     steps = steps_between(ranking, 0, len(ranking.positive.scores))
-    band_of_step = bands.lows.searchsorted(np.unique(ranking.positive.scores))
+    band_of_step = bands.lows.searchsorted(sorted_distinct(ranking.positive.scores))
     # A band of one score is a true tie, and so leaves no doubt.
     wide = bands.highs[band_of_step] > bands.lows[band_of_step]
     fewest_fp = np.where(wide, steps.fp_above, steps.fp)
@@ -123,11 +123,11 @@ def trace_cuts(ranking: Ranking) -> Array:
     """Descending cuts that keep a curve's shape: even along each class, and dense at the top, where PR dips."""
     chosen = [_traced_scores(side) for side in ranking.classes if len(side.scores)]
     infinity = np.array([np.inf], ranking.dtype)
-    cuts = np.unique(np.concatenate([*chosen, infinity]))
+    cuts = sorted_distinct(np.concatenate([*chosen, infinity]))
     with np.errstate(over="ignore"):
         # The cut just above a score is the corner before its step.
         corners = np.nextafter(cuts, infinity)
-    return np.unique(np.concatenate((cuts, corners)))[::-1]
+    return sorted_distinct(np.concatenate((cuts, corners)))[::-1]
 
 
 def _traced_scores(side: ClassScores) -> Array:

@@ -20,6 +20,15 @@ _SETTLED_AT_ONCE = 1 << 18
 _SIGN_BIT = 63
 
 
+def sorted_distinct(values: Array) -> Array:
+    """What `np.unique` gives, without its first call's import of `numpy.ma`, which start-up would feel."""
+    ordered = np.sort(values)
+    is_new = np.ones(len(ordered), bool)
+    is_new[1:] = ordered[1:] != ordered[:-1]
+    distinct: Array = ordered[is_new]
+    return distinct
+
+
 def sort_in_place(*arrays: Array) -> None:
     """Sort each array, cutting a dominant one at its quantiles so that every core has a share."""
     total = sum(map(len, arrays))
@@ -56,7 +65,7 @@ def sorted_with_order(scores: Array) -> tuple[Array, Array]:
 
     # Equal high bits stay in one stretch, so each stretch can be settled by itself, in little memory.
     starts = keys.searchsorted(keys[::_SETTLED_AT_ONCE] & ~position_bits)
-    edges = np.unique(np.append(starts, size)).tolist()
+    edges = sorted_distinct(np.append(starts, size)).tolist()
     stretches = [slice(start, stop) for start, stop in pairwise(edges)]
     keys &= position_bits
     ranked = np.empty_like(scores)

@@ -9,7 +9,7 @@ import numpy as np
 
 from cutline.base.threads import in_parallel
 from cutline.ranking.ranking import ClassScores, Ranking
-from cutline.ranking.sorting import Array
+from cutline.ranking.sorting import Array, sorted_distinct
 
 CHUNK = 1 << 15  # Small enough that a chunk's arrays stay in cache.
 _MERGE_BELOW = 3  # Scores for each value. With more, a search for each value is quicker.
@@ -36,7 +36,7 @@ def sum_over_steps(ranking: Ranking, *terms: Callable[[Steps], Array]) -> list[f
     positive = ranking.positive
     # A chunk starts at the first of its tied scores, so that no step is split.
     starts = positive.index(positive.scores[::CHUNK])
-    edges = np.unique(np.append(starts, len(positive.scores))).tolist()
+    edges = sorted_distinct(np.append(starts, len(positive.scores))).tolist()
 
     def sum_chunk(ends: tuple[int, int]) -> list[float]:
         steps = steps_between(ranking, *ends)

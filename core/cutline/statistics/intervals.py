@@ -10,7 +10,7 @@ from cutline.metrics.deployment import Deployment
 from cutline.metrics.metric import Metric
 from cutline.ranking.curves import precision_at
 from cutline.ranking.ranking import ClassScores, Ranking
-from cutline.ranking.sorting import Array, Numbers
+from cutline.ranking.sorting import Array, Numbers, sorted_distinct
 from cutline.ranking.steps import Steps, sum_over_steps
 
 Interval = tuple[float, float]
@@ -139,7 +139,7 @@ def _tier_cuts(positive: ClassScores) -> Array:
         evenly = np.linspace(0, 1, _EVEN_TIERS)
         towards_the_top = np.geomspace(1 / positive.mass, 1, _TIERS_TOWARDS_THE_TOP)
         cuts = positive.quantiles(np.concatenate((evenly, towards_the_top)))
-    return np.unique(cuts)[::-1]
+    return sorted_distinct(cuts)[::-1]
 
 
 def _tiered_average_precision(tiers: Array) -> Array:

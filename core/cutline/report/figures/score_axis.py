@@ -3,7 +3,7 @@
 import numpy as np
 
 from cutline.evaluation import Evaluation
-from cutline.ranking.sorting import Array
+from cutline.ranking.sorting import Array, sorted_distinct
 from cutline.report.figure import Axis, Scale
 
 _LARGEST = 1e300  # So that the axis's length is finite.
@@ -30,7 +30,7 @@ def _finite_stops(model: Evaluation) -> Array:
     ranking = model.ranking
     extremes = [ranking.above(-np.inf), ranking.top_unflagged(np.inf)]
     scores = ranking.sign * np.array([*model.stops, *extremes])
-    return np.unique(scores[np.isfinite(scores)].clip(-_LARGEST, _LARGEST))
+    return sorted_distinct(scores[np.isfinite(scores)].clip(-_LARGEST, _LARGEST))
 
 
 def _ends(scores: Array) -> tuple[float, float]:
