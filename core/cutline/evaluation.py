@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NoReturn, Protocol
 
+from cutline.base.accounting import LeftOut
 from cutline.base.errors import RowsUnavailable
-from cutline.base.notes import Note, OneClass, RunsBackwards
+from cutline.base.notes import ConstantScore, Note, OneClass, RunsBackwards
 from cutline.base.options import parse_threshold
 from cutline.base.progress import Progress
 from cutline.decision.goals import DEFAULT_GOAL, Goal, UnmetGoal, parse_goal
@@ -24,7 +25,7 @@ from cutline.ranking.rows import ScoredRows
 from cutline.ranking.sorting import Array
 from cutline.statistics import intervals
 from cutline.statistics.calibration import Calibration, calibrate
-from cutline.statistics.comparison import Comparison, Pairs, unpaired
+from cutline.statistics.comparison import Comparison, Pairs, unpaired, worse_than_chance
 from cutline.statistics.intervals import Interval
 from cutline.statistics.slices import ENOUGH_ROWS, differences
 
@@ -59,13 +60,16 @@ class Evaluation:
     ranking: Ranking
     dataset: RowSource
     name: str
-    """The column of scores."""
+    """The column of scores or, where several models share that, what tells this one apart."""
+    score: str
     source: str
     label: str
     positive: str
     negative: str
-    skipped: int = 0
-    """Rows that have no label or no score."""
+    left_out: LeftOut = field(default_factory=LeftOut)
+    """How many rows of the source were not used, for each reason."""
+    own_threshold: float | None = None
+    """Where the model's own predictions were cut, if that is not where a threshold usually starts."""
     assumptions: tuple[Note, ...] = ()
     deployment: Deployment = field(default_factory=Deployment)
 
@@ -85,6 +89,11 @@ class Evaluation:
         return self.ranking.positive.rows
 
     @property
+    def skipped(self) -> int:
+        """How many rows have no label or no score."""
+        return self.left_out.skipped
+
+    @property
     def whole(self) -> bool:
         """The cells count rows, and are not sums of weights or rescaled."""
         return not self.ranking.weighted and self.deployment.prevalence is None
@@ -99,7 +108,9 @@ class Evaluation:
         """The `notes`, as values."""
         if self.roc_auc is None:
             return (OneClass(), *self.assumptions)
-        if self.roc_auc < 0.5:
+        if self.ranking.lowest == self.ranking.highest:
+            return (ConstantScore(), *self.assumptions)
+        if worse_than_chance(self.ranking, self.roc_auc):
             return (RunsBackwards(), *self.assumptions)
         return self.assumptions
 
@@ -139,7 +150,7 @@ class Evaluation:
         return " ".join(sentence for sentence in sentences if sentence)
 
     def rule_at(self, threshold: float) -> Rule:
-        return Rule(self.name, threshold, self.ranking.lower_is_positive)
+        return Rule(self.score, threshold, self.ranking.lower_is_positive)
 
     def counts(self, cuts: float | Array) -> Counts:
         """The cells at one cut, or at each of an array of them."""
@@ -163,6 +174,8 @@ class Evaluation:
     @cached_property
     def starting_threshold(self) -> float:
         """Where the threshold stands until someone chooses one."""
+        if self.own_threshold is not None:
+            return self.own_threshold
         return thresholds.starting_threshold(self.ranking)
 
     # All thresholds
@@ -259,7 +272,8 @@ class Evaluation:
         """The groups of rows that a column tells apart, by name. Each has an `evaluation` of its own."""
         slices = {}
         for part in self.dataset.slices(column, progress or Progress()):
-            evaluation = replace(self, ranking=part.ranking, dataset=_CountsOnly(part.where), skipped=0, assumptions=())
+            dataset = _CountsOnly(part.where)
+            evaluation = replace(self, ranking=part.ranking, dataset=dataset, left_out=LeftOut(), assumptions=())
             slices[part.name] = Slice(part.name, part.where, evaluation)
         return slices
 

@@ -6,7 +6,7 @@ import pytest
 import cutline
 from cutline import UnmetGoal
 from cutline.base.errors import RowsUnavailable
-from cutline.base.notes import OneClass, RunsBackwards
+from cutline.base.notes import ConstantScore, OneClass, RunsBackwards
 from cutline.base.progress import Progress
 from cutline.ranking.ranking import Bands
 from tests.data import cells, naive_counts, predictions, saved
@@ -27,10 +27,17 @@ def test_an_evaluation_says_what_it_holds():
 
 
 @pytest.mark.parametrize(
-    ("truth", "warnings"), [([0, 1, 1], []), ([1, 0, 1], []), ([1, 1, 0], [RunsBackwards()]), ([1, 1, 1], [OneClass()])]
+    ("truth", "scores", "warnings"),
+    [
+        ([0, 0, 1, 1], [1, 2, 3, 4], []),
+        ([1, 1, 1, 1, 0, 0, 0, 0], [1, 2, 3, 4, 5, 6, 7, 8], [RunsBackwards()]),
+        ([1, 1, 1, 1, 0, 0, 0, 0], [1, 2, 3, 6, 4, 5, 7, 8], []),
+        ([0, 0, 1, 1], [3, 3, 3, 3], [ConstantScore()]),
+        ([1, 1, 1, 1], [1, 2, 3, 4], [OneClass()]),
+    ],
 )
-def test_what_looks_wrong_comes_before_what_was_assumed(truth, warnings):
-    evaluation = cutline.evaluate([*truth, 1], [1, 2, 3, None])
+def test_what_looks_wrong_beyond_chance_comes_before_what_was_assumed(truth, scores, warnings):
+    evaluation = cutline.evaluate([*truth, 1], [*scores, None])
     assert evaluation.assumptions
     assert evaluation.notes == tuple(str(note) for note in (*warnings, *evaluation.assumptions))
 

@@ -110,8 +110,12 @@ class LabelsByKey(Note):
 # Choosing columns
 
 
+class OnAGuess(Note):
+    """It is about a choice that an option could have made."""
+
+
 @dataclass(frozen=True)
-class Guessed(Note):
+class Guessed(OnAGuess):
     """Each field is empty unless cutline chose it and it was not obvious."""
 
     routine = True
@@ -130,6 +134,77 @@ class Guessed(Note):
         if self.positive is not None:
             guesses.append(f"{quoted(self.positive)} as the positive class")
         return f"Took {', '.join(guesses)}."
+
+
+@dataclass(frozen=True)
+class PassedOver(OnAGuess):
+    routine = True
+
+    labels: tuple[str, ...]
+    scores: tuple[str, ...]
+
+    def __str__(self) -> str:
+        rivals = []
+        if self.labels:
+            rivals.append(f"{listed(self.labels, limit=6)} as a label")
+        if self.scores:
+            rivals.append(f"{listed(self.scores, limit=6)} as a score")
+        return f"Passed over {', and '.join(rivals)}."
+
+
+@dataclass(frozen=True)
+class LowIsPositive(OnAGuess):
+    score: str
+
+    def __str__(self) -> str:
+        return f"The file's own predictions flag low values of {quoted(self.score)}, so cutline does too."
+
+
+@dataclass(frozen=True)
+class OwnCut(Note):
+    routine = True
+
+    calls: str
+
+    def __str__(self) -> str:
+        return f"The threshold starts where it gives the file's own {quoted(self.calls)}."
+
+
+@dataclass(frozen=True)
+class WeightUnused(Note):
+    routine = True
+
+    column: str
+
+    def __str__(self) -> str:
+        return f"Rows are not weighted by {quoted(self.column)}. If they should be, pass --weight."
+
+
+@dataclass(frozen=True)
+class Stacked(Note):
+    routine = True
+
+    column: str
+
+    def __str__(self) -> str:
+        return f"Each value of {quoted(self.column)} is a model."
+
+
+@dataclass(frozen=True)
+class Pooled(Note):
+    column: str
+
+    def __str__(self) -> str:
+        return f"The values of {quoted(self.column)} have different rows, and are pooled. To part them, pass --by."
+
+
+@dataclass(frozen=True)
+class NotALabel(Note):
+    column: str
+    values: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"In {quoted(self.column)}, {listed(self.values, 'or')} marks a row with no label."
 
 
 @dataclass(frozen=True)
@@ -167,9 +242,20 @@ class Skipped(Note):
 @dataclass(frozen=True)
 class Filtered(Note):
     condition: str
+    left_out: int
 
     def __str__(self) -> str:
-        return f"Only rows where {self.condition}."
+        return f"Only rows where {self.condition}, which leaves out {self.left_out:,}."
+
+
+@dataclass(frozen=True)
+class TrainingLeftOut(Note):
+    column: str
+    rows: int
+
+    def __str__(self) -> str:
+        rows = plural(self.rows, "training row")
+        return f"Left out {rows}, going by {quoted(self.column)}. To choose others, name that column in --where."
 
 
 @dataclass(frozen=True)
@@ -219,6 +305,12 @@ class CountedInBands(Note):
 class OneClass(Note):
     def __str__(self) -> str:
         return "There is only one class, so the curves and some metrics are undefined."
+
+
+@dataclass(frozen=True)
+class ConstantScore(Note):
+    def __str__(self) -> str:
+        return "Every row has the same score, so no threshold can tell the classes apart."
 
 
 @dataclass(frozen=True)

@@ -1,77 +1,122 @@
-"""A model's hard calls, and what they reveal about the score beside them."""
+"""What a model's hard calls reveal about its score: its cut, its direction, or that it needs converting."""
 
 import math
-from collections.abc import Collection
-
-import numpy as np
+from dataclasses import dataclass
 
 from cutline.base.text import quoted
 from cutline.columns.classes import as_classes
-from cutline.columns.excerpt import Column
+from cutline.columns.column import Column
+from cutline.columns.given import Given
+from cutline.columns.label import Label
 from cutline.columns.question import Question
-from cutline.columns.reading import Conversion
-from cutline.tables import names
+from cutline.columns.reading import Subset
+from cutline.columns.relations import separation, translation
+from cutline.columns.rules.calls import holds_calls, plainly_calls, says_predicted
+from cutline.tables import vocabulary
+
+_REACHES_HALF = 0.6
+"""The confidence in a predicted class comes close to one half on some row. Real scores that are all high seldom do."""
+_ROUNDING = 1e-3
+
+
+@dataclass(frozen=True)
+class Calls:
+    """A column of predicted classes."""
+
+    column: Column
+    meanings: dict[str, str]
+    """The true class that each call stands for. Empty if that cannot be told."""
+    plain: bool
+    """Its name leaves no doubt about what it is."""
+
+    def class_above_the_cut(self, score: Column) -> str | None:
+        """The true class that is called for high scores, if one cut of the score gives the calls."""
+        found = separation(self.column, score, self.meanings)
+        return self.meanings.get(found.top) if found else None
+
+    def rows_called(self, positive: str) -> Subset:
+        called = frozenset(call for call, key in self.meanings.items() if key == positive)
+        return Subset(self.column.name, called, frozenset(self.meanings) - called)
+
+
+def find_calls(given: Given, label: Label) -> list[Calls]:
+    """Every column that is named as calls might be, in an order that does not depend on the table's."""
+    namesake = given.table.truth_columns.get(label.name)
+    found = []
+    for column in given.beside_the_scores:
+        is_namesake = column.name == namesake and column.categorical
+        if column.name == label.name or not (is_namesake or holds_calls(column)):
+            continue
+        if says_predicted(column.title) or not translation(column, label.column):
+            found.append(Calls(column, _meanings(column, label), is_namesake or plainly_calls(column.title)))
+    return sorted(found, key=lambda calls: (not says_predicted(calls.column.title), calls.column.name))
+
+
+def _meanings(column: Column, label: Label) -> dict[str, str]:
+    """Words beside the classes themselves, such as "error", are failed calls and stand for nothing."""
+    known = [key for key in column.classes if key in label.classes]
+    rest_are_words = not any(key.lstrip("-").isdigit() for key in column.classes if key not in label.classes)
+    calls = known if len(known) > 1 and rest_are_words else column.classes
+    return as_classes(calls, label.classes) or {}
+
+
+def calls_of(score: Column, found: list[Calls]) -> list[Calls]:
+    """With several models, each score goes with the calls whose name it shares."""
+    return [calls for calls in found if calls.column.title.shares_topic(score.title)] or found
 
 
 def could_be_confidence(score: Column, classes: int) -> bool:
     """The winning class's probability is never below an even share, as a fraction, a percentage or a logarithm."""
     if not len(score.known):
         return False
-    low, high, even = score.known.min(), score.known.max(), 1 / max(classes, 2)
-    rescaled = (low >= 100 * even and high <= 100) or (low >= math.log(even) - 1e-3 and high <= 0)
-    return bool((low >= even and high <= 1) or (rescaled and names.is_confidence(score.name)))
+    low, high = score.known.min(), score.known.max()
+    even_share = 1 / max(classes, 2)
+    if score.within_unit:
+        return bool(low >= even_share - _ROUNDING)
+    in_percent = low >= 100 * even_share and high <= 100
+    as_logarithm = low >= math.log(even_share) - _ROUNDING and high <= 0
+    return bool(in_percent or as_logarithm) and score.title.has(vocabulary.CONFIDENCE)
 
 
-def find_conversion(
-    score: Column, calls: list[Column], label: Column, classes: Collection[str], positive: str
-) -> Conversion | None:
-    """None if one cut of the score gives the calls, as it does for a real score."""
-    # With several models, each score goes with the calls whose name it shares.
-    calls = [call for call in calls if names.topic(call.name) & names.topic(score.name)] or calls
-    meanings = {call: _meaning(call, classes) for call in calls}
-    sure = names.is_confidence(score.name)
-    calls = [call for call in calls if meanings[call]] or [
-        call for call in calls if names.is_plain_prediction(call.name) or (sure and names.is_predicted(call.name))
-    ]
-    calls = [call for call in calls if names.is_predicted(call.name)] or calls
-    if not calls or any(len(call.classes) < 2 or class_above_the_cut(call, score, meanings[call]) for call in calls):
+def calls_to_convert_by(given: Given, label: Label, score: Column, found: list[Calls]) -> Calls | None:
+    """The calls in which a score is the confidence. None if it is a real score, as it is if one cut gives them."""
+    possible = _possible_calls(given, label, score, found)
+    if not possible:
         return None
-    call, meaning = calls[0], meanings[calls[0]]
-    causes = {
-        f"its values are not those of {quoted(label.name)}": meaning is None,
-        "there are more than two classes": len(classes) > 2,
-        "it is not a probability": not score.within_unit,
-        f"{quoted(calls[-1].name)} could be the prediction too": len(calls) > 1 and not names.is_predicted(call.name),
-    }
-    if meaning is None or any(causes.values()):
-        raise Question(
-            f"{quoted(score.name)} looks like the confidence in the class that {quoted(call.name)} predicts, and "
-            f"cannot be turned into a score for one class because {next(c for c, holds in causes.items() if holds)}.",
-            "Save the positive class's own probability, with the class in its name, and pass it to --score.",
-            label.name,
-        )
-    positives = frozenset(value for value, key in meaning.items() if key == positive)
-    return Conversion(call.name, positives, frozenset(meaning) - positives, frozenset(call.classes) - set(meaning))
+    for calls in possible:
+        if len(calls.column.classes) < 2 or separation(calls.column, score, calls.meanings):
+            return None
+
+    calls = possible[0]
+    if not calls.meanings:
+        obstacle = f"its values are not those of {quoted(label.name)}"
+    elif len(label.classes) > 2:
+        obstacle = "there are more than two classes"
+    elif not score.within_unit:
+        obstacle = "it is not a probability"
+    elif len(possible) > 1 and not says_predicted(calls.column.title):
+        obstacle = f"{quoted(possible[-1].column.name)} could be the prediction too"
+    else:
+        return calls
+    raise Question(
+        f"{quoted(score.name)} looks like the confidence in the class that {quoted(calls.column.name)} predicts, "
+        f"and cannot be turned into a score for one class because {obstacle}.",
+        "Save the positive class's own probability, with the class in its name, and pass it to --score.",
+        label.name,
+    )
 
 
-def _meaning(call: Column, classes: Collection[str]) -> dict[str, str] | None:
-    """The class that each call stands for. Words beside the classes themselves are failed calls."""
-    known = [key for key in call.classes if key in classes]
-    words = not any(key.lstrip("-").isdigit() for key in call.classes if key not in classes)
-    return as_classes(known if len(known) > 1 and words else call.classes, classes)
+def _possible_calls(given: Given, label: Label, score: Column, found: list[Calls]) -> list[Calls]:
+    """Real scores can all be high, so a vaguely named column counts only if the score is like a confidence too."""
+    named_confidence = score.title.has(vocabulary.CONFIDENCE)
+    like_a_confidence = named_confidence or (score.within_unit and score.known.min() < _REACHES_HALF)
+    possible = [calls for calls in calls_of(score, found) if calls.plain or like_a_confidence]
+    if not possible and named_confidence:
+        unnamed = [each for each in given.beside_the_scores if each.two_valued and each.name != label.name]
+        unnamed = [each for each in unnamed if not translation(each, label.column)]
+        possible = [Calls(each, _meanings(each, label), plain=False) for each in unnamed]
 
-
-def class_above_the_cut(call: Column, score: Column, among: Collection[str] | None = None) -> str | None:
-    """The predicted class whose scores all lie above the others', if a single cut gives the predictions."""
-    if score.numbers is None:
-        return None
-    known = ~np.isnan(score.numbers) & np.isin(call.keys, list(among or call.classes))
-    keys, numbers = call.keys[known], score.numbers[known]
-    if not len(numbers) or numbers.min() == numbers.max():
-        return None
-    # Rounded scores can tie across the cut, so try each class at the top.
-    for top in dict.fromkeys(keys[numbers == numbers.max()]):
-        above, rest = numbers[keys == top], numbers[keys != top]
-        if not len(rest) or above.min() >= rest.max():
-            return str(top)
-    return None
+    readable = [calls for calls in possible if calls.meanings]
+    surely_calls = [calls for calls in possible if calls.plain and not calls.column.title.topic]
+    possible = readable or surely_calls
+    return [calls for calls in possible if says_predicted(calls.column.title)] or possible

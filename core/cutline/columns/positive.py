@@ -2,85 +2,133 @@
 
 from dataclasses import dataclass
 
-from cutline.base.options import Options
 from cutline.base.text import listed, quoted, shell_word, suggestion
-from cutline.columns.calls import class_above_the_cut
+from cutline.columns.calls import Calls, calls_of
 from cutline.columns.classes import as_classes, class_key, conventional
-from cutline.columns.excerpt import Column
+from cutline.columns.column import Column
+from cutline.columns.given import Given
+from cutline.columns.label import Label
 from cutline.columns.question import Question
+from cutline.columns.relations import sum_to_one
+from cutline.columns.rules.class_scores import ClassScore
 
 
-@dataclass
-class PositiveChoice:
-    options: Options
-    label: Column
-    classes: dict[str, str]
-    named: dict[Column, str]
-    """The scores that are named for a class."""
-    calls: list[Column]
-    complete: bool
-    """The excerpt holds every class in the table."""
-    tentative: bool = False
+@dataclass(frozen=True)
+class Positive:
+    key: str
+    reason: str
+    obvious: bool = True
+    """It was given, or is what anyone would assume."""
+    from_calls: bool = False
 
-    def given(self) -> str | None:
-        if self.options.positive is None:
-            return None
-        key = class_key(self.options.positive)
-        if key is not None and key not in self.classes:
-            key = (as_classes([key], self.classes) or {key: key})[key]
-        if key is not None and (key in self.classes or (len(self.classes) == 1 and self.complete)):
-            return key
+
+def stated_positive(given: Given, label: Label) -> Positive | None:
+    """The class that --positive names."""
+    typed = given.options.positive
+    if typed is None:
+        return None
+    key = class_key(typed)
+    if key is not None:
+        key = (as_classes([key], label.classes) or {}).get(key, key)
+        has_no_rows = len(label.classes) == 1 and given.excerpt.complete
+        if key in label.classes or has_no_rows:
+            return Positive(key, "--positive names it")
+    names = label.classes.values()
+    raise Question(
+        f"Column {quoted(label.name)} has no class {quoted(typed)}.{suggestion(typed, names)} "
+        f"Its classes are {listed(names)}.",
+        "Pass one of them to --positive.",
+        label.name,
+        about_class=True,
+    )
+
+
+def usual_positive(label: Label) -> Positive | None:
+    """The class that convention, or the label's own name, makes positive."""
+    if pair := conventional(label.classes):
+        return Positive(pair.positive, "that is the convention")
+    if key := label.column.namesake_class:
+        return Positive(key, "the label is named for it", obvious=False)
+    return None
+
+
+def positive_for(
+    given: Given, label: Label, scores: list[Column], by_class: dict[Column, ClassScore], calls: list[Calls]
+) -> Positive:
+    """The positive class, now that the scores are chosen. They must be scores for it."""
+    lower = given.options.lower_is_positive
+    named = {score: by_class[score].key for score in scores if score in by_class}
+    positive = (
+        stated_positive(given, label)
+        or _by_name_of_scores(label, set(named.values()), lower)
+        or usual_positive(label)
+        or _by_calls(label, scores, calls, lower)
+    )
+    if positive is None:
+        raise which_class(label, scores)
+    _check_every_class_is_scored(label, by_class)
+    for score, key in named.items():
+        if key != positive.key and not lower:
+            raise Question(
+                f"{quoted(score.name)} is named for the class {quoted(label.shown(key))}, "
+                f"but the positive class is {quoted(label.shown(positive.key))}.",
+                "Pass --lower-is-positive to flag its low values, or choose another --positive or --score.",
+                label.name,
+                about_class=True,
+            )
+    return positive
+
+
+def _by_name_of_scores(label: Label, named: set[str], lower: bool) -> Positive | None:
+    if len(named) != 1 or len(label.classes) > 2:
+        return None
+    (key,) = named
+    reason = "the score is named for it"
+    if lower:
+        key = next((other for other in label.classes if other != key), key)
+        reason = "the score is named for the other class, and low values are flagged"
+    pair = conventional(label.classes)
+    return Positive(key, reason, obvious=pair is not None and pair.positive == key)
+
+
+def _by_calls(label: Label, scores: list[Column], found: list[Calls], lower: bool) -> Positive | None:
+    if len(label.classes) != 2 or lower:
+        return None
+    tops = {calls.class_above_the_cut(score): calls for score in scores for calls in calls_of(score, found)}
+    tops.pop(None, None)
+    if len(tops) != 1:
+        return None
+    ((key, calls),) = tops.items()
+    reason = f"{quoted(calls.column.name)} predicts it for high scores"
+    return Positive(str(key), reason, obvious=False, from_calls=True)
+
+
+def _check_every_class_is_scored(label: Label, by_class: dict[Column, ClassScore]) -> None:
+    """Beside the probabilities of two classes, a third value marks rows to leave out, and not more negatives."""
+    scored = {named.key for named in by_class.values()}
+    unscored = [name for key, name in label.classes.items() if key not in scored]
+    if len(scored) == 2 and unscored and sum_to_one(list(by_class)):
         raise Question(
-            f"Column {quoted(self.label.name)} has no class {quoted(self.options.positive)}."
-            f"{suggestion(self.options.positive, self.classes.values())} "
-            f"Its classes are {listed(self.classes.values())}.",
-            "Pass one of them to --positive.",
-            self.label.name,
+            f"The scores are those of two classes, but {quoted(label.name)} also holds {listed(unscored)}.",
+            "Leave those rows out with --where.",
+            label.name,
             about_class=True,
         )
 
-    def convention(self) -> str | None:
-        return (conventional(self.classes) or (None,))[0]
 
-    def for_scores(self, scores: list[Column], positive: str | None) -> str:
-        named = {self.named[score] for score in scores if score in self.named}
-        lower = self.options.lower_is_positive
-        if positive is None and len(named) == 1 and len(self.classes) <= 2:
-            (key,) = named
-            return next((other for other in self.classes if other != key), key) if lower else key
-        positive = positive or self.usual(scores)
-        for score in scores:
-            if self.named.get(score, positive) != positive and not lower:
-                raise Question(
-                    f"{quoted(score.name)} is named for the class {quoted(self.classes.get(self.named[score], ''))}, "
-                    f"but the positive class is {quoted(self.classes.get(positive, positive))}.",
-                    "Pass --lower-is-positive to flag its low values, or choose another --positive or --score.",
-                    self.label.name,
-                    about_class=True,
-                )
-        return positive
-
-    def usual(self, scores: list[Column]) -> str:
-        if found := self.convention():
-            return found
-        if len(self.classes) == 2 and len(scores) == 1:
-            for call in self.calls:
-                meaning, top = as_classes(call.classes, self.classes), class_above_the_cut(call, scores[0])
-                if meaning and top and len(call.classes) == 2 and not self.options.lower_is_positive:
-                    self.tentative = True
-                    return meaning[top]
-        raise self.question(scores)
-
-    def question(self, scores: list[Column]) -> Question:
-        shown = sorted(self.classes.values())
-        if len(shown) > 2:
-            ask = f"Column {quoted(self.label.name)} has {len(shown)} classes: {listed(shown)}. Which is positive?"
-            way_out = "Pass --positive CLASS to set it against the rest, or leave rows out with --where."
-        elif len(shown) == 1:
-            ask = f"Every label in {quoted(self.label.name)} is {quoted(shown[0])}. Which class is positive?"
-            way_out = "Pass --positive CLASS, even if no row has it."
-        else:
-            subject = f"does {quoted(scores[0].name)} predict" if scores else "is positive"
-            ask = f"Which class {subject}, {listed(shown, 'or')}?"
-            way_out = f"Pass {' or '.join(f'--positive {shell_word(name)}' for name in shown)}."
-        return Question(ask, way_out, self.label.name, about_class=True)
+def which_class(label: Label, scores: list[Column]) -> Question:
+    shown = sorted(label.classes.values())
+    if len(shown) > 2:
+        ask = f"Column {quoted(label.name)} has {len(shown)} classes: {listed(shown)}. Which is positive?"
+        way_out = "Pass --positive CLASS to set it against the rest, or leave rows out with --where."
+    elif shown == ["-1"]:
+        ask = f'Every label in {quoted(label.name)} is "-1", which usually means that the labels are withheld.'
+        way_out = "Pass --labels-file FILE. If these rows really are all negative, pass --positive 1."
+    elif len(shown) == 1:
+        ask = f"Every label in {quoted(label.name)} is {quoted(shown[0])}. Which class is positive?"
+        way_out = "Pass --positive CLASS, even if no row has it."
+    else:
+        subject = f"does {quoted(scores[0].name)} predict" if scores else "is positive"
+        ask = f"Which class {subject}, {listed(shown, 'or')}?"
+        way_out = f"Pass {' or '.join(f'--positive {shell_word(name)}' for name in shown)}."
+    return Question(ask, way_out, label.name, about_class=True)

@@ -15,6 +15,8 @@ class ColumnPreview:
     classes: tuple[str, ...]
     """Empty unless it has few enough values to be a label."""
     numeric: bool
+    id_like: bool
+    """It only tells rows apart, so it is never offered as a label or a score."""
 
 
 class Question(CutlineError):

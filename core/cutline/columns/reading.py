@@ -6,10 +6,13 @@ from typing import Literal
 from cutline.base.notes import Note
 from cutline.base.options import Options
 
-Role = Literal["label", "score", "positive class"]
+Role = Literal["label", "score", "positive class", "direction", "weight", "models", "split"]
 
 Cost = float | str | None
 """What a mistake costs: a number, the column that holds one for each row, or nothing if costs are not set."""
+
+MINUS = " - "
+"""Joins the two columns of a score that is their difference."""
 
 
 @dataclass(frozen=True)
@@ -22,17 +25,22 @@ class Reason:
 
 
 @dataclass(frozen=True)
-class Conversion:
-    """How to get a score from the confidence in whichever class the column `calls` predicts.
+class Subset:
+    """The rows in which a column has one of some classes, and not one of its others."""
 
-    The sets hold that column's values, as class keys.
-    """
+    column: str
+    keys: frozenset[str]
+    other_keys: frozenset[str]
 
-    calls: str
-    positives: frozenset[str]
-    others: frozenset[str]
-    failures: frozenset[str]
-    """Values such as "error", which are no class and leave their row without a score."""
+
+@dataclass(frozen=True)
+class StackedModel:
+    """One of several models whose rows lie in the same columns."""
+
+    name: str
+    rows: Subset
+    id_column: str | None
+    """What pairs its rows with the other models'."""
 
 
 @dataclass(frozen=True)
@@ -41,9 +49,24 @@ class Score:
 
     column: str
     lower_is_positive: bool = False
-    conversion: Conversion | None = None
+    minus: str | None = None
+    """A column to subtract, as the other class's logit must be."""
+    calls: Subset | None = None
+    """The rows that the model itself called positive, if the table says."""
+    converted: bool = False
+    """The column is the confidence in whichever class was called, so 1 minus it is used for the other rows."""
+    stacked: StackedModel | None = None
     fitted: bool = False
     """The column was made by --fit, and is not in the source."""
+
+    @property
+    def columns(self) -> list[str]:
+        return [self.column] if self.minus is None else [self.column, self.minus]
+
+    @property
+    def expression(self) -> str:
+        """As --score takes it."""
+        return MINUS.join(self.columns)
 
 
 @dataclass(frozen=True)
@@ -54,6 +77,8 @@ class Classes:
     other_keys: frozenset[str]
     positive_name: str
     negative_name: str
+    ignored_keys: frozenset[str] = frozenset()
+    """Values such as -100, which mark a row that has no label."""
 
     @property
     def keys(self) -> frozenset[str]:
@@ -73,6 +98,8 @@ class Reading:
     cost_fp: Cost = None
     cost_fn: Cost = None
     where: str | None = None
+    training: Subset | None = None
+    """Rows to leave out, because the model was trained on them."""
     reasons: tuple[Reason, ...] = ()
     notes: tuple[Note, ...] = ()
 
@@ -82,21 +109,31 @@ class Reading:
 
     @property
     def numeric_columns(self) -> list[str]:
-        columns = [score.column for score in self.scores]
+        columns = [column for score in self.scores for column in score.columns]
         if self.weight is not None:
             columns.append(self.weight)
-        return columns + self.cost_columns
-
-    @property
-    def class_columns(self) -> list[str]:
-        calls = [score.conversion.calls for score in self.scores if score.conversion]
-        return [self.label, *calls]
+        return list(dict.fromkeys(columns + self.cost_columns))
 
     @property
     def saved_scores(self) -> tuple[str, ...]:
-        """The score columns that are in the source itself."""
-        return tuple(score.column for score in self.scores if not score.fitted)
+        """The scores that are in the source itself, as --score takes them."""
+        return tuple(dict.fromkeys(score.expression for score in self.scores if not score.fitted))
+
+    def name_of(self, score: Score) -> str:
+        """What tells this model from the table's others."""
+        if score.stacked is None:
+            return score.expression
+        if len(self.saved_scores) == 1:
+            return score.stacked.name
+        return f"{score.stacked.name}: {score.expression}"
 
     def spelled_out(self, options: Options) -> Options:
         """These options with every choice made, so that nothing is left to guess."""
-        return replace(options, label=self.label, score=self.saved_scores, positive=self.classes.positive_name)
+        return replace(
+            options,
+            label=self.label,
+            score=self.saved_scores,
+            positive=self.classes.positive_name,
+            lower_is_positive=any(score.lower_is_positive for score in self.scores),
+            weight=self.weight or options.weight,
+        )

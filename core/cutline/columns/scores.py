@@ -1,160 +1,217 @@
-"""Which columns are scores, and which class each is named for."""
+"""Weighing the evidence for the scores: one model's, or several."""
 
-import re
-from collections import defaultdict
-from collections.abc import Collection
-
-import numpy as np
+from dataclasses import dataclass
+from itertools import combinations
 
 from cutline.base.options import FITS, MAX_MODELS
-from cutline.base.text import listed, shell_word
-from cutline.columns.classes import conventional, is_number, synonyms
-from cutline.columns.excerpt import Column
+from cutline.base.text import listed, quoted, shell_word
+from cutline.columns.column import Column
+from cutline.columns.evidence import Candidate, Strength, candidates, names_of, strongest
+from cutline.columns.given import Given, ScoreColumns
+from cutline.columns.label import Label
 from cutline.columns.question import Question
-from cutline.tables import names
+from cutline.columns.relations import is_winning_share_of, same_numbers, same_order, sum_to_one, surely_unrelated
+from cutline.columns.rules import score as rules
+from cutline.columns.rules.class_scores import says_logits
+from cutline.tables import vocabulary
+
+_MOST_COMPARED = 24
+"""Beyond this many, columns are a model's features or a list of its outputs, and are not compared in pairs."""
+_WIDE_TABLE = 50
+_FEATURES_OF_A_DATA_SET = 3
+"""With this many other numbers in it, a table may well have no score at all."""
+_OF_A_MODEL = (
+    (vocabulary.MODEL | vocabulary.MODEL_KIND | vocabulary.CALLER | vocabulary.EVENT)
+    | (vocabulary.PROBABILITY | vocabulary.LOGIT | vocabulary.PREDICTED)
+    | {"risk", "raw", "old", "new", "champion", "challenger"}
+)
 
 
-def class_columns(columns: list[Column], classes: Collection[str], label: str | None = None) -> dict[Column, str]:
-    """The scores that are named for a class. Given the label's name, also by other words for the class."""
-    keys = list(dict.fromkeys([*classes, *(conventional(classes) or ())]))
-    spellings = {"".join(names.words(key)): key for key in keys}
-    aliases = {word: key for key in keys for word in synonyms(key, classes)} if label else {}
-    if label and (pair := conventional(classes)) and not names.NEGATIONS & set(names.words(label)):
-        aliases |= {no + word: pair[1] for word in names.topic(label) for no in names.NEGATIONS}
-    # A position is not a class where the file lists its classes in an order of its own.
-    listed_apart = [column for column in columns if names.is_class_list(column.name)]
-    if any(not column.name.endswith(f".{key}") for column in listed_apart for key in column.classes):
-        columns = [column for column in columns if not column.name.rpartition(".")[2].isdigit()]
-    columns = [column for column in columns if column not in listed_apart]
-    families: dict[tuple[str, ...], dict[Column, str]] = defaultdict(dict)
-    for column in columns:
-        found = _class_in(column.name, spellings, keys) or _class_in(column.name, aliases, keys, generic=True)
-        a_label = names.label_rank(column.name) and not column.fractional
-        if found and not names.is_unnamed(column.name) and not a_label and _is_score(column, found[1]):
-            families[found[1]][column] = found[0]
-
-    named: dict[Column, str] = {}
-    for stem, family in families.items():
-        complete = set(family.values()) >= set(keys) and len(family) > 1
-        if complete and not all(column.within_unit for column in family):
-            continue  # One class's logit alone is not the model's ranking.
-        by_number = any(is_number(word) and word not in stem for column in family for word in names.words(column.name))
-        if not by_number or _number_is_a_class(stem, list(family), columns):
-            named |= family
-    return named
+@dataclass(frozen=True)
+class ChosenScores:
+    scores: tuple[ScoreColumns, ...]
+    reasons: tuple[str, ...]
+    passed_over: tuple[str, ...] = ()
 
 
-def _number_is_a_class(stem: tuple[str, ...], family: list[Column], columns: list[Column]) -> bool:
-    """As in p0 and p1, but not in model_1, or in score_1 beside score_2."""
-    numbered = [
-        column
-        for column in columns
-        if names.words(column.name) != _without_numbers(column.name) == _without_numbers(" ".join(stem))
-    ]
-    alone = len(numbered) == 1 and bool(stem) and names.is_generic(stem) and "model" not in stem
-    alone = alone and not re.search(r"\.\d+\.", numbered[0].name)
-    return alone or (len(family) == len(numbered) and sum_to_one(family))
+def choose_scores(given: Given, label: Label, context: rules.ScoreContext) -> ChosenScores:
+    if given.scores or given.options.fit:
+        return ChosenScores(given.scores, ("--score names it",) * len(given.scores))
+
+    found = _candidates(given, label, context)
+    distinct = _without_derived(found, context)
+    best = _without_features(strongest(distinct), distinct)
+    doubtful = _doubtful(best, distinct) or _with_a_stranger(best, label)
+    if not best or doubtful:
+        raise _question(given, label, doubtful, distinct)
+
+    rivals = [each for each in distinct if each not in best and _could_be_a_model(each, best, context)]
+    scores = tuple(_with_other_logit(given, label, each.column, context) for each in best)
+    return ChosenScores(scores, tuple(each.reason for each in best), names_of(rivals))
 
 
-def _without_numbers(name: str) -> tuple[str, ...]:
-    return tuple(word for word in names.words(name) if not is_number(word))
+def _candidates(given: Given, label: Label, context: rules.ScoreContext) -> list[Candidate]:
+    def among(columns: list[Column]) -> list[Candidate]:
+        return candidates(filter(rules.could_be_a_score, columns), rules.RULES, context)
+
+    pool = [column for column in given.beside_the_scores if column.name != label.name]
+    if len(pool) > _WIDE_TABLE:
+        # Reading every column's numbers is slow, and cannot change a choice that a name has made.
+        telling = vocabulary.KNOWN | vocabulary.MODEL
+        found = among([column for column in pool if column.title.has(telling) or column in context.by_class])
+        if any(each.strength >= Strength.PLAIN_NAME for each in found):
+            return found
+    return among(pool)
 
 
-def _is_score(column: Column, stem: tuple[str, ...]) -> bool:
-    named = names.score_rank(column.name) > 1 or names.score_rank(" ".join(stem)) > 0
-    return column.numbers is not None and (named or (column.fractional and column.within_unit))
+def _without_derived(found: list[Candidate], context: rules.ScoreContext) -> list[Candidate]:
+    """Leave out columns that only restate another, as a logit or a winning class's confidence does a probability."""
+    if len(found) > _MOST_COMPARED:
+        likely = [each for each in found if each.strength > Strength.TYPICAL_VALUES]
+        if not 0 < len(likely) <= _MOST_COMPARED:
+            return found
+        distinct = _without_derived(likely, context)
+        return [each for each in found if each in distinct or each not in likely]
+
+    def preference(each: Candidate) -> tuple[bool, int, int, str]:
+        return not each.column.within_unit, -each.strength, -len(each.column.distinct), each.column.name
+
+    kept: dict[Column, Candidate] = {}
+    for candidate in sorted(found, key=preference):
+        column = candidate.column
+        if any(is_winning_share_of(column, other.column) for other in found):
+            continue
+        original = next((other for other in kept.values() if _restates(candidate, other, context)), None)
+        if original is None:
+            kept[column] = candidate
+        elif candidate.strength > original.strength:
+            kept[original.column] = Candidate(original.column, candidate.evidence)
+    return [kept[each.column] for each in found if each.column in kept]
 
 
-def _class_in(
-    name: str, spellings: dict[str, str], keys: list[str], generic: bool = False
-) -> tuple[str, tuple[str, ...]] | None:
-    """The class that a name holds, by its longest spelling, and the rest of the name."""
-    words = names.words(name)
-    for length in range(min(len(words), 6), 0, -1):
-        for start in range(len(words) - length, -1, -1):
-            key = spellings.get("".join(words[start : start + length]))
-            before, after = words[:start], words[start + length :]
-            if key is None or (generic and not names.is_generic(before + after)):
-                continue
-            if (words[start] == "y" and after) or (words[start] == "true" and after[:1] in (("label",), ("class",))):
-                continue  # Neither y_score nor prob_true_label names a class.
-            if before and before[-1] in names.NEGATIONS and len(keys) == 2:
-                return keys[1 - keys.index(key)], before[:-1] + after
-            return key, before + after
-    # Some scripts put no spaces between words.
-    spelled = max((text for text in spellings if not text.isascii() and text in name.casefold()), key=len, default=None)
-    return (spellings[spelled], names.words(name.casefold().replace(spelled, " "))) if spelled else None
-
-
-def sum_to_one(columns: list[Column]) -> bool:
-    if len(columns) < 2 or not all(column.within_unit for column in columns):
+def _restates(candidate: Candidate, original: Candidate, context: rules.ScoreContext) -> bool:
+    column = candidate.column
+    if len(column.known) < 10 or not same_order(column, original.column):
         return False
-    total = np.sum([column.numbers for column in columns if column.numbers is not None], axis=0)
-    return not (abs(total - 1) > 0.02).any()
+    if column.within_unit and candidate.strength == original.strength:
+        # Two probabilities in one order can differ in calibration, which is worth comparing.
+        return same_numbers(column, original.column)
+    return original.strength > Strength.POSSIBLE_VALUES or candidate.strength == Strength.POSSIBLE_VALUES
 
 
-def general_scores(columns: list[Column], table: str, label: str) -> list[Column]:
-    """The scores among columns that are named for no class: one, or several models."""
-    named = {column: rank for column in columns if (rank := _rank(column))}
-    best = [column for column, rank in named.items() if rank == max(named.values())]
-    if best and named[best[0]] == 4 and len(named) == 1:
-        return best
-    numeric = [c for c in columns if c.numbers is not None and not names.is_weight(c.name) and not c.id_like]
-    numeric = [c for c in numeric if not c.two_valued and (c.fractional or not names.is_predicted(c.name))]
-    unit = [column for column in numeric if column.within_unit and column.fractional]
+def _features(found: list[Candidate]) -> int:
+    return sum(each.strength == Strength.POSSIBLE_VALUES for each in found)
+
+
+def _without_features(best: list[Candidate], found: list[Candidate]) -> list[Candidate]:
+    """Of equally named columns, drop those that are more likely to be a model's inputs or its raw outputs."""
+    probabilities = [each for each in best if each.column.within_unit]
+    if best and best[0].strength == Strength.EXPLICIT_NAME:
+        return probabilities or best
+    if best and best[0].strength == Strength.TELLING_WORD and _features(found):
+        return [each for each in best if _says_model_output(each.column)] or probabilities or best
+    return best
+
+
+def _doubtful(best: list[Candidate], found: list[Candidate]) -> list[Candidate]:
+    """The columns to offer, if the best are not clearly the scores."""
     if not best:
-        found = unit or numeric
-        if len(found) == 1:
-            return found
-    else:
-        found = [column for column in best if column.within_unit] or best
-        # A name that is only probably a score does not outweigh values that look like probabilities.
-        sure = named[best[0]] > 2
-        rivals = (
-            []
-            if found[0].within_unit
-            else [c for c in unit if (c in named or not sure) and not _same_order(c, found[0])]
-        )
-        rivals += [c for c in unit if named[best[0]] == 1 and c not in found]
-        if not rivals and (len(found) == 1 or _are_models(found)):
-            return found
-        found += rivals
-    if found:
-        ask = f"Which column of {table} holds the score, {listed((column.name for column in found), 'or')}?"
+        return []
+    if len(best) > 1 and not _are_models(best):
+        return best
+    if best[0].strength <= Strength.TYPICAL_VALUES:
+        return best if _could_be_features(best, found) else []
+    rivals = [each for each in found if each not in best and _outweighs_the_name(each, best)]
+    return [*best, *rivals] if rivals else []
+
+
+def _outweighs_the_name(rival: Candidate, best: list[Candidate]) -> bool:
+    """Many things are called a score, so the word alone does not settle it against what looks like a probability."""
+    if rival.strength < Strength.TYPICAL_VALUES or best[0].strength == Strength.EXPLICIT_NAME:
+        return False
+    if best[0].strength == Strength.TELLING_WORD and not any(_says_model_output(each.column) for each in best):
+        return rival.column.within_unit or rival.strength == Strength.VAGUE_NAME
+    on_another_scale = not any(each.column.within_unit or each.column.numbers is None for each in best)
+    return on_another_scale and rival.column.within_unit and rival.strength >= Strength.VAGUE_NAME
+
+
+def _says_model_output(column: Column) -> bool:
+    name = column.title
+    # As in score_a and score_v2.
+    only_a_tag = name.says_score and all(len(word) == 1 for word in name.topic)
+    return name.has(_OF_A_MODEL) or name.words[:1] == ("p",) or only_a_tag
+
+
+def _with_a_stranger(best: list[Candidate], label: Label) -> list[Candidate]:
+    """Several models, if one of them may be a feature: its name does not say, and it is unrelated to the label."""
+    if len(best) < 2 or best[0].strength > Strength.TELLING_WORD:
+        return []
+    unsure = [each.column for each in best if not _says_model_output(each.column)]
+    return best if any(surely_unrelated(label.column, column) for column in unsure) else []
+
+
+def _could_be_features(best: list[Candidate], found: list[Candidate]) -> bool:
+    """With only values to go by, probabilities are scores where the table has little else."""
+    if len(best) == 1:
+        return best[0].strength == Strength.TYPICAL_VALUES and _features(found) >= _FEATURES_OF_A_DATA_SET
+    return _features(found) > 0 or not all(each.column.within_unit for each in best)
+
+
+def _are_models(best: list[Candidate]) -> bool:
+    """Equally good scores are several models, unless they are the parts of one model's output."""
+    columns = [each.column for each in best]
+    if len(columns) > MAX_MODELS or any(column.numbers is None for column in columns):
+        return False
+    parents = {column.name.rpartition(".")[0] for column in columns}
+    fields_of_one_object = len(parents) == 1 and "" not in parents
+    numbered = len({column.title.without_numbers for column in columns}) == 1
+    items_of_one_list = numbered and any("." in column.name or not column.within_unit for column in columns)
+    named_twice = len({column.title.words for column in columns}) < len(columns)
+    complements = sum_to_one(columns) or any(sum_to_one(pair) for pair in combinations(columns, 2))
+    return not (fields_of_one_object or items_of_one_list or named_twice or complements)
+
+
+def _could_be_a_model(candidate: Candidate, best: list[Candidate], context: rules.ScoreContext) -> bool:
+    column = candidate.column
+    named = context.by_class.get(column)
+    for_another_class = named is not None and named.key != context.positive
+    if for_another_class or any(same_order(column, each.column, sign=-1) for each in best):
+        return False
+    return candidate.strength >= Strength.TYPICAL_VALUES
+
+
+def _with_other_logit(given: Given, label: Label, column: Column, context: rules.ScoreContext) -> ScoreColumns:
+    """One class's logit alone does not rank the rows as the model does. Its lead over the other's does."""
+    own = context.by_class.get(column)
+    if own is None or column.within_unit:
+        return ScoreColumns(column)
+    others = [other for other, named in context.by_class.items() if named.stem == own.stem and named.key != own.key]
+    if not others or (len(others) == 1 and same_order(column, others[0], sign=-1)):
+        return ScoreColumns(column)
+    if len(others) == 1 and says_logits(own.stem):
+        return ScoreColumns(column, minus=others[0])
+    difference = shell_word(f"{column.name} - {others[0].name}")
+    raise Question(
+        f"{listed(each.name for each in (column, *others))} in {given.table.name} are not probabilities, "
+        f"so {quoted(column.name)} alone may not rank the rows as the model does.",
+        f"Pass --score {shell_word(column.name)} to use it as it is, or --score {difference} for a difference.",
+        label.name,
+    )
+
+
+def _question(given: Given, label: Label, doubtful: list[Candidate], found: list[Candidate]) -> Question:
+    table = given.table.name
+    named = bool(doubtful) and doubtful[0].strength > Strength.TYPICAL_VALUES
+    # The right answer may be any number at all, so all are offered, with the likeliest first.
+    rest = sorted((each for each in found if each not in doubtful), key=lambda each: -each.strength)
+    offered = [*doubtful, *(each for each in rest if not named or each.strength >= Strength.TYPICAL_VALUES)]
+    if offered:
+        ask = f"Which column of {table} holds the score, {listed(names_of(offered), 'or')}?"
     else:
         ask = f"No column of {table} looks like a score."
     way_out = "Pass --score COLUMN."
-    if not best:
-        way_out += f" With no scores yet, fit a model: --label {shell_word(label)} --fit {FITS[0]}"
-        way_out += f" (or {' or '.join(FITS[1:])})."
-    raise Question(ask, way_out, label)
-
-
-def _rank(column: Column) -> int:
-    rank = names.score_rank(column.name)
-    if rank == 4 and not (set(names.words(column.name)) & {"label", "labels", "class"} and column.categorical):
-        return rank  # Even if it holds text, so that the message is about that text.
-    if not rank or column.numbers is None:
-        return 0
-    hard_call = column.two_valued or (names.is_predicted(column.name) and column.categorical)
-    return 0 if hard_call else rank
-
-
-def _same_order(a: Column, b: Column) -> bool:
-    if a.numbers is None or b.numbers is None:
-        return False
-    return not (np.diff(a.numbers[np.argsort(b.numbers, kind="stable")]) < 0).any()
-
-
-def _are_models(columns: list[Column]) -> bool:
-    """Equally named scores are models, unless they are the parts of one model's output."""
-    parents = {column.name.rpartition(".")[0] for column in columns}
-    numbered = len({_without_numbers(column.name) for column in columns}) == 1
-    parts = ("" not in parents and len(parents) == 1) or (
-        numbered and not all(column.within_unit for column in columns)
-    )
-    parts |= numbered and any("." in column.name for column in columns)
-    complements = sum_to_one(columns) or any(sum_to_one([a, b]) for a in columns for b in columns if a is not b)
-    repeated = len({names.words(column.name) for column in columns}) < len(columns)
-    readable = all(column.numbers is not None for column in columns)
-    return len(columns) <= MAX_MODELS and readable and not (parts or complements or repeated)
+    if not named:
+        first, *others = FITS
+        way_out += f" With no scores yet, fit a model: --label {shell_word(label.name)} --fit {first}"
+        way_out += f" (or {' or '.join(others)})."
+    return Question(ask, way_out, label.name)

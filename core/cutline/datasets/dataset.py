@@ -1,11 +1,12 @@
 """One model's rows, wherever they are kept."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import polars as pl
 
 from cutline.base import notes
+from cutline.base.accounting import LeftOut
 from cutline.base.errors import CutlineError
 from cutline.base.notes import Note
 from cutline.base.progress import Progress
@@ -36,8 +37,9 @@ class Dataset(ABC):
     reading: Reading
     score: Score
     ranking: Ranking
-    skipped: int
-    """Rows that pass the filter and have no label or no score."""
+    left_out: LeftOut
+    own_cut: float | None
+    """The cut that gives the model's own calls, if they are in the table and one does."""
     source_notes: tuple[Note, ...]
 
     @property
@@ -71,25 +73,38 @@ class Dataset(ABC):
         if not self.ranking.mass:
             raise CutlineError(f"{self.name}: every weight in {quoted(reading.weight)} is zero.")
         costs = _cost_factor(reading.cost_fp), _cost_factor(reading.cost_fn)
-        return Evaluation(
+        evaluation = Evaluation(
             ranking=self.ranking,
             dataset=self,
-            name=self.score.column,
+            name=reading.name_of(self.score),
+            score=self.score.expression,
             source=self.name,
             label=reading.label,
             positive=reading.classes.positive_name,
             negative=reading.classes.negative_name,
-            skipped=self.skipped,
+            left_out=self.left_out,
             assumptions=self._assumptions(prevalence),
             deployment=Deployment.of(self.ranking, costs, prevalence),
         )
+        return self._starting_at_own_cut(evaluation)
+
+    def _starting_at_own_cut(self, evaluation: Evaluation) -> Evaluation:
+        if self.own_cut is None or self.score.calls is None:
+            return evaluation
+        usual_cut = self.ranking.at_or_above(self.ranking.cut(evaluation.starting_threshold))
+        if usual_cut == self.own_cut:
+            return evaluation
+        assumptions = (*evaluation.assumptions, notes.OwnCut(self.score.calls.column))
+        return replace(evaluation, own_threshold=evaluation.threshold_for(self.own_cut), assumptions=assumptions)
 
     def _assumptions(self, prevalence: float | None) -> tuple[Note, ...]:
         found: list[Note] = []
-        if self.skipped:
-            found.append(notes.Skipped(self.skipped))
+        if self.left_out.skipped:
+            found.append(notes.Skipped(self.left_out.skipped))
+        if self.reading.training and self.left_out.training:
+            found.append(notes.TrainingLeftOut(self.reading.training.column, self.left_out.training))
         if self.reading.where:
-            found.append(notes.Filtered(self.reading.where))
+            found.append(notes.Filtered(self.reading.where, self.left_out.by_filter))
         if prevalence is not None:
             found.append(notes.Rescaled(prevalence))
         if self.reading.weight:
@@ -102,9 +117,12 @@ def _cost_factor(cost: Cost) -> float | None:
     return 1.0 if isinstance(cost, str) else cost
 
 
-def no_usable_rows(source: str, reading: Reading, score: Score, matched: int) -> CutlineError:
-    """Why there is nothing to rank, given how many rows passed the filter."""
-    if not matched:
+def no_usable_rows(source: str, reading: Reading, score: Score, left_out: LeftOut) -> CutlineError:
+    """Why there is nothing to rank."""
+    if not left_out.skipped and reading.training and left_out.training:
+        split = quoted(reading.training.column)
+        return CutlineError(f"Only training rows of {source} are left. To use them, name {split} in --where.")
+    if not left_out.skipped:
         return CutlineError(f"No row of {source} meets --where {quoted(reading.where, 200)}.")
     label, column = quoted(reading.label), quoted(score.column)
     return CutlineError(f"No row of {source} has both a label in {label} and a score in {column}.")

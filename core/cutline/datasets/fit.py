@@ -18,11 +18,12 @@ from cutline.base.errors import CutlineError
 from cutline.base.notes import Fitted
 from cutline.base.progress import Progress
 from cutline.base.text import plural
-from cutline.columns.classes import ClassReader
-from cutline.columns.excerpt import Column, Excerpt
-from cutline.columns.reading import Reading, Score
+from cutline.columns.class_reader import ClassReader
+from cutline.columns.column import Column
+from cutline.columns.excerpt import Excerpt
+from cutline.columns.reading import Reading, Reason, Score
 from cutline.ranking.sorting import Array
-from cutline.tables import names
+from cutline.tables import vocabulary
 from cutline.tables.numbers import NumberReader
 from cutline.tables.table import Batch, MemoryTable, Table, column_names, concatenated
 from cutline.tables.where import RowFilter, trimmed
@@ -69,7 +70,9 @@ def with_fitted_scores(
     """The rows that pass the filter with a column of scores for each kind of model, and the reading of those."""
     table = excerpt.table
     rows = _filtered_rows(table, reading, progress)
-    truth, labelled = ClassReader({reading.classes.positive_key}, reading.classes.other_keys).read(rows[reading.label])
+    classes = reading.classes
+    labels = ClassReader({classes.positive_key}, classes.other_keys, classes.ignored_keys)
+    truth, labelled = labels.read(rows[reading.label])
     used = np.arange(rows.size) if labelled is None else np.flatnonzero(labelled)
     folds = _folds_for(table, truth[used])
 
@@ -92,7 +95,8 @@ def with_fitted_scores(
     left_out = tuple(column.name for column in candidates if column not in features)
     note = Fitted(folds, tuple(column.name for column in features), left_out)
     fitted = tuple(Score(name, fitted=True) for name in new_names)
-    reading = replace(reading, scores=reading.scores + fitted, notes=(note, *reading.notes))
+    reasons = reading.reasons + tuple(Reason("score", name, "--fit made it") for name in new_names)
+    reading = replace(reading, scores=reading.scores + fitted, reasons=reasons, notes=(note, *reading.notes))
     return MemoryTable(table.name, replace(rows, columns=columns), table), reading
 
 
@@ -118,12 +122,16 @@ def _folds_for(table: Table, truth: Array) -> int:
 
 def _is_feature(column: Column) -> bool:
     is_text = column.numbers is None
-    if len(column.distinct) < 2 or names.is_plain_prediction(column.name):
+    if len(column.distinct) < 2 or _is_plain_prediction(column):
         return False
     if column.id_like and (is_text or not column.fractional):
         return False
     free_text = is_text and len(column.distinct) > max(10, len(column.values) / 2)
     return not free_text
+
+
+def _is_plain_prediction(column: Column) -> bool:
+    return column.title.has(vocabulary.PREDICTED | vocabulary.LABEL) and not column.title.topic
 
 
 def _encoded(column: Column, values: pl.Series) -> Array:

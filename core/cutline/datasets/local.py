@@ -11,7 +11,7 @@ from cutline.base.progress import Progress
 from cutline.columns.question import ColumnPreview
 from cutline.datasets.collector import Collector
 from cutline.datasets.dataset import Dataset, FetchedRows
-from cutline.datasets.predictions import Predictions, read_predictions
+from cutline.datasets.predictions import PredictionReader, Predictions
 from cutline.datasets.slicing import Slicing, plan_slices, tally
 from cutline.datasets.source_table import SourceTable
 from cutline.evaluation import RowSource, SliceRanking
@@ -38,12 +38,14 @@ class LocalDataset(Dataset):
     def pairs_with(self, other: RowSource) -> bool:
         if not isinstance(other, LocalDataset):
             return False
-        both_keyed = self.shared.options.join_on and other.shared.options.join_on
-        return other.shared is self.shared or bool(both_keyed)
+        if other.shared is not self.shared:
+            return bool(self.shared.options.join_on and other.shared.options.join_on)
+        stacked = self.score.stacked
+        return stacked is None or stacked == other.score.stacked or bool(self._key_column)
 
     def _predictions(self, table: Table, progress: Progress, also: Sequence[str]) -> Iterator[Predictions]:
         own_reading = replace(self.reading, scores=(self.score,))
-        for (predictions,) in read_predictions(table, own_reading, progress, also):
+        for (predictions,) in PredictionReader(table, own_reading).read(progress, also):
             yield predictions
         self.shared.check_unchanged()
 
@@ -81,7 +83,7 @@ class LocalDataset(Dataset):
         table = self.shared.reopen(progress)
         if not self.reading.where:
             memory.require(self.name, _BYTES_AN_ORDERED_ROW * table.expected_rows)
-        key_columns = self._key_columns(table)
+        key_columns = [table.find(self._key_column, "--join-on")] if self._key_column else []
 
         places, truth, scores, costs, keyed = [], [], [], [], []
         for predictions in self._predictions(table, progress, also=key_columns):
@@ -98,16 +100,28 @@ class LocalDataset(Dataset):
             places=all_places,
             truth=np.concatenate(truth),
             scores=np.concatenate(scores),
-            keys=_unique_keys(table, key_columns[0], keyed) if key_columns else all_places,
+            keys=self._keys(table, key_columns[0], keyed) if key_columns else all_places,
             costs=np.concatenate(costs) if costs else None,
         )
 
-    def _key_columns(self, table: Table) -> list[str]:
-        """The column that pairs these rows with another file's, if there is one."""
+    @property
+    def _key_column(self) -> str | None:
+        """What pairs these rows with another model's, if their places do not."""
         join_on = self.shared.options.join_on
-        if not join_on or join_on == BY_POSITION:
-            return []
-        return [table.find(join_on, "--join-on")]
+        if join_on and join_on != BY_POSITION:
+            return join_on
+        return self.score.stacked.id_column if self.score.stacked else None
+
+    def _keys(self, table: Table, column: str, batches: list[Batch]) -> Array:
+        rows = concatenated(batches, [column])
+        keys = key_values(rows[column])
+        if self.score.stacked is None:
+            check_unique(table, column, keys, rows)
+            return keys.to_numpy().astype(str)
+        # Repeated cross-validation scores a case several times, and each time pairs with the other model's.
+        times_seen = pl.int_range(pl.len()).over("key")
+        numbered = keys.to_frame("key").select(pl.format("{} #{}", pl.col("key").fill_null(""), times_seen))
+        return numbered.to_series().to_numpy().astype(str)
 
     def fetch(self, places: Array, progress: Progress) -> FetchedRows:
         table = self.shared.reopen(progress)
@@ -125,10 +139,3 @@ def _positions_by_code(codes: Array, count: int) -> list[Array]:
     """For each code from 0 to below `count`, the positions that have it."""
     ends = np.bincount(codes, minlength=count).cumsum()
     return np.split(codes.argsort(kind="stable"), ends[:-1])
-
-
-def _unique_keys(table: Table, column: str, batches: list[Batch]) -> Array:
-    rows = concatenated(batches, [column])
-    keys = key_values(rows[column])
-    check_unique(table, column, keys, rows)
-    return keys.to_numpy().astype(str)

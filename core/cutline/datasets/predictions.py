@@ -1,13 +1,15 @@
 """From batches of cells to checked arrays of truth, scores, weights and costs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from cutline.base.accounting import LeftOut
 from cutline.base.progress import Progress
-from cutline.columns.classes import ClassReader
-from cutline.columns.reading import Cost, Reading, Score
+from cutline.columns.class_reader import ClassReader, Membership
+from cutline.columns.reading import Cost, Reading, Score, Subset
+from cutline.datasets.own_cut import OwnCut
 from cutline.ranking.sorting import Array
 from cutline.tables.numbers import NumberReader, complement
 from cutline.tables.table import Batch, Table
@@ -40,20 +42,6 @@ class Predictions:
         return self.batch if self.usable is None else self.batch.keep(self.usable)
 
 
-def read_predictions(
-    table: Table, reading: Reading, progress: Progress, also: Sequence[str] = ()
-) -> Iterator[list[Predictions]]:
-    """For each batch that the filter leaves rows of, every model's predictions. The batches hold the columns `also`."""
-    row_filter = RowFilter(table, reading.where)
-    as_written = [*reading.class_columns, *row_filter.columns.values(), *also]
-    parsed_early = set(reading.numeric_columns) - set(as_written)
-    reader = _BatchReader(table, reading)
-    for unfiltered in table.read([*as_written, *reading.numeric_columns], progress, parsed_early):
-        batch = row_filter.apply(unfiltered)
-        if batch.size:
-            yield reader.read(batch)
-
-
 @dataclass(frozen=True)
 class _Cells:
     """What all the models share of one batch."""
@@ -64,33 +52,91 @@ class _Cells:
     numbers: dict[str, Array]
 
 
-class _BatchReader:
-    """Remembers, from batch to batch, how each column spells its classes and numbers."""
+class _Model:
+    """What is read for one model alone, and what has been found out about it so far."""
 
-    def __init__(self, table: Table, reading: Reading) -> None:
+    def __init__(self, score: Score, find_cut: bool) -> None:
+        self.score = score
+        self.left_out = LeftOut()
+        self.own_cut = OwnCut()
+        self.own_rows = _SubsetReader(score.stacked.rows) if score.stacked else None
+        needs_calls = score.converted or find_cut
+        self.calls = _SubsetReader(score.calls, strict=False) if score.calls and needs_calls else None
+
+
+class _SubsetReader:
+    def __init__(self, subset: Subset, strict: bool = True) -> None:
+        self.column = subset.column
+        self._reader = ClassReader(subset.keys, subset.other_keys, ignored=() if strict else None)
+
+    def read(self, batch: Batch) -> Membership:
+        return self._reader.read(batch[self.column])
+
+
+class PredictionReader:
+    """Reads a table as a `Reading` says, and accounts for every row that it leaves out."""
+
+    def __init__(self, table: Table, reading: Reading, find_cuts: bool = False) -> None:
         self._table = table
         self._reading = reading
-        self._labels = ClassReader({reading.classes.positive_key}, reading.classes.other_keys)
+        self._filter = RowFilter(table, reading.where)
+        self._training = _SubsetReader(reading.training) if reading.training else None
+        classes = reading.classes
+        self._labels = ClassReader({classes.positive_key}, classes.other_keys, classes.ignored_keys)
         self._numbers = {column: NumberReader() for column in reading.numeric_columns}
-        self._calls = {
-            conversion: ClassReader(conversion.positives, conversion.others, conversion.failures)
-            for score in reading.scores
-            if (conversion := score.conversion)
-        }
+        self._models = [_Model(score, find_cuts) for score in reading.scores]
 
-    def read(self, batch: Batch) -> list[Predictions]:
+    def left_out(self, index: int) -> LeftOut:
+        return self._models[index].left_out
+
+    def own_cut(self, index: int) -> float | None:
+        return self._models[index].own_cut.cut
+
+    def read(
+        self, progress: Progress, also: Sequence[str] = (), watched: Mapping[str, Collection[str]] | None = None
+    ) -> Iterator[list[Predictions]]:
+        """For each batch that has rows left, every model's predictions. The batches also hold the columns `also`.
+
+        Raises `NewClass` if the label or a `watched` column has a class that was not expected.
+        """
+        watchers = {column: ClassReader(keys, ()) for column, keys in (watched or {}).items()}
+        as_written = [*self._class_columns(), *self._filter.columns.values(), *also, *watchers]
+        parsed_early = set(self._numbers) - set(as_written)
+        for whole in self._table.read([*as_written, *self._numbers], progress, parsed_early):
+            for column, watcher in watchers.items():
+                watcher.read(whole[column])
+            batch = self._wanted_rows(whole)
+            if batch.size:
+                cells = self._cells(batch)
+                yield [self._predictions(cells, model) for model in self._models]
+
+    def _class_columns(self) -> list[str]:
+        readers = [self._training, *(each for model in self._models for each in (model.own_rows, model.calls))]
+        return [self._reading.label, *(reader.column for reader in readers if reader)]
+
+    def _wanted_rows(self, whole: Batch) -> Batch:
+        filtered = held_out = self._filter.apply(whole)
+        if self._training and filtered.size:
+            held_out = filtered.keep(~self._training.read(filtered).chosen)
+        for model in self._models:
+            model.left_out.by_filter += whole.size - filtered.size
+            model.left_out.training += filtered.size - held_out.size
+        return held_out
+
+    def _cells(self, batch: Batch) -> _Cells:
         truth, labelled = self._labels.read(batch[self._reading.label])
         numbers = {}
         for column, reader in self._numbers.items():
             numbers[column] = self._table.numbers(batch, column, reader)
-        cells = _Cells(batch, truth, labelled, numbers)
-        return [self._predictions(cells, score) for score in self._reading.scores]
+        return _Cells(batch, truth, labelled, numbers)
 
-    def _predictions(self, cells: _Cells, score: Score) -> Predictions:
-        scores = self._scores(cells, score)
-        usable = cells.labelled
-        if np.isnan(scores.min()):
-            usable = _both(~np.isnan(scores), usable)
+    def _predictions(self, cells: _Cells, model: _Model) -> Predictions:
+        calls = model.calls.read(cells.batch) if model.calls else None
+        scores = _scores(cells, model.score, calls)
+        usable = _usable_rows(cells, model, scores)
+        if calls is not None and not model.score.converted:
+            with_a_call = usable if calls.known is None else _both(calls.known, usable)
+            model.own_cut.add(_only(scores, with_a_call), _only(calls.chosen, with_a_call))
 
         weights = costs = None
         if self._reading.weight:
@@ -99,15 +145,6 @@ class _BatchReader:
             costs = _only(self._costs(cells, usable), usable)
         truth = _only(cells.truth, usable)
         return Predictions(cells.batch, usable, truth, _only(scores, usable), weights, costs)
-
-    def _scores(self, cells: _Cells, score: Score) -> Array:
-        scores = cells.numbers[score.column]
-        if conversion := score.conversion:
-            called_positive, called = self._calls[conversion].read(cells.batch[conversion.calls])
-            scores = np.where(called_positive, scores, complement(scores))
-            if called is not None:
-                scores[~called] = np.nan
-        return -scores if score.lower_is_positive else scores
 
     def _costs(self, cells: _Cells, usable: Array | None) -> Array:
         def of_class(cost: Cost, members: Array) -> Array | float:
@@ -129,6 +166,34 @@ class _BatchReader:
             problem = f"but a {kind} must be a finite number that is not negative."
             raise self._table.error(cells.batch.places[first], column, cells.batch[column][first], problem)
         return values
+
+
+def _scores(cells: _Cells, score: Score, calls: Membership | None) -> Array:
+    scores = cells.numbers[score.column]
+    if score.minus is not None:
+        with np.errstate(invalid="ignore", over="ignore"):
+            scores = scores - cells.numbers[score.minus]
+    if score.converted and calls is not None:
+        confidences = np.minimum(scores, 1)
+        scores = np.where(calls.chosen, confidences, complement(confidences))
+        if calls.known is not None:
+            scores[~calls.known] = np.nan
+    return -scores if score.lower_is_positive else scores
+
+
+def _usable_rows(cells: _Cells, model: _Model, scores: Array) -> Array | None:
+    """The model's own rows that have a label and a score. The rest are counted as left out."""
+    own = model.own_rows.read(cells.batch).chosen if model.own_rows else None
+    labelled = own if cells.labelled is None else _both(cells.labelled, own)
+    usable = _both(~np.isnan(scores), labelled) if np.isnan(scores.min()) else labelled
+
+    def count(mask: Array | None) -> int:
+        return cells.batch.size if mask is None else int(np.count_nonzero(mask))
+
+    model.left_out.of_other_models += cells.batch.size - count(own)
+    model.left_out.no_label += count(own) - count(labelled)
+    model.left_out.no_score += count(labelled) - count(usable)
+    return usable
 
 
 # In these two, a mask of None stands for every row, which spares the usual batch a copy.

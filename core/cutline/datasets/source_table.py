@@ -8,7 +8,8 @@ import polars as pl
 from cutline.base.errors import CutlineError
 from cutline.base.options import Options
 from cutline.base.progress import Progress
-from cutline.columns.excerpt import Column, Excerpt
+from cutline.columns.column import Column
+from cutline.columns.excerpt import Excerpt
 from cutline.columns.question import ColumnPreview
 from cutline.tables.join import with_labels
 from cutline.tables.nested import flattened

@@ -20,6 +20,9 @@ from cutline.ranking.sorting import Array, Numbers, sort_in_place, sorted_with_o
 Value = TypeVar("Value")
 Side = Literal["left", "right"]
 
+MOST_A_PROBABILITY = 1.0001
+"""Some tools add a little to every probability, so that a certain one is written as 1.00001."""
+
 
 class ByClass(NamedTuple, Generic[Value]):
     """One value for the actual positives, and one for the actual negatives."""
@@ -209,7 +212,7 @@ class Ranking:
     @cached_property
     def probabilities(self) -> bool:
         """Whether the scores can be read as the probability of the positive class."""
-        return not self.lower_is_positive and self.lowest >= 0 and self.highest <= 1
+        return not self.lower_is_positive and self.lowest >= 0 and self.highest <= MOST_A_PROBABILITY
 
     def cut(self, threshold: float) -> float:
         """A user's threshold, turned and rounded as the scores are."""

@@ -6,7 +6,9 @@ Its fields are the keys of the JSON report, in order. Users store those, so a fi
 from dataclasses import dataclass, field
 from typing import Literal
 
+from cutline.base.accounting import LeftOut
 from cutline.base.notes import Note
+from cutline.columns.reading import Reason
 from cutline.statistics.intervals import Interval
 
 SCHEMA = 1
@@ -43,6 +45,7 @@ class BinRecord:
 class HoldoutRecord:
     source: str
     skipped: int
+    left_out: LeftOut
     notes: tuple[Note, ...]
     results: Results = field(metadata=INLINE)
 
@@ -63,7 +66,9 @@ class ModelRecord:
     positive: str
     negative: str
     skipped: int
+    left_out: LeftOut
     notes: tuple[Note, ...]
+    reasons: tuple[Reason, ...]
     rule: str
     """The operator between the score and the threshold."""
     threshold: float

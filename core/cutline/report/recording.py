@@ -57,7 +57,9 @@ def _model(decision: Decision, index: int) -> ModelRecord:
         positive=model.positive,
         negative=model.negative,
         skipped=model.skipped,
+        left_out=model.left_out,
         notes=notes,
+        reasons=study.datasets[index].reading.reasons,
         rule=rule.operator,
         threshold=rule.threshold,
         results=_results(model, rule.threshold),
@@ -97,7 +99,13 @@ def _holdout(decision: Decision, index: int) -> HoldoutRecord | None:
         return None
     holdout = decision.study.holdouts[index]
     results = _results(holdout, decision.rules[index].threshold)
-    return HoldoutRecord(source=holdout.source, skipped=holdout.skipped, notes=holdout.noted, results=results)
+    return HoldoutRecord(
+        source=holdout.source,
+        skipped=holdout.skipped,
+        left_out=holdout.left_out,
+        notes=holdout.noted,
+        results=results,
+    )
 
 
 def _slices(decision: Decision, index: int) -> dict[str, SliceRecord] | None:

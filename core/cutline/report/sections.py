@@ -27,7 +27,7 @@ class Section:
 
 def sections_of(record: Record) -> Iterator[Section]:
     for index, model in enumerate(record.models):
-        yield Section(f"{model.score} in {model.source}", _facts(model, record.goal))
+        yield Section(_title(model), _facts(model, record.goal))
         yield Section(table=_matrix(model))
         yield Section(table=_figures(model), plots_of=index)
         yield _calibration(model)
@@ -39,6 +39,11 @@ def sections_of(record: Record) -> Iterator[Section]:
         yield Section("Goal not met", record.unmet)
     if record.requirements:
         yield Section("Requirements", tuple(str(verdict) for verdict in record.requirements))
+
+
+def _title(model: ModelRecord) -> str:
+    shares_its_column = model.left_out.of_other_models > 0
+    return f"{model.name if shares_its_column else model.score} in {model.source}"
 
 
 def _facts(model: ModelRecord, goal: str | None) -> tuple[str, ...]:

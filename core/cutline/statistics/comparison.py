@@ -9,11 +9,11 @@ import numpy as np
 
 from cutline.base.errors import CutlineError
 from cutline.base.threads import in_parallel
-from cutline.ranking.ranking import ClassScores
+from cutline.ranking.ranking import ClassScores, Ranking
 from cutline.ranking.rows import RankedRows, ScoredRows
 from cutline.ranking.sorting import Array
 from cutline.ranking.steps import CHUNK, locate
-from cutline.statistics.intervals import ROWS_FOR_A_VARIANCE, Interval, normal_interval
+from cutline.statistics.intervals import ROWS_FOR_A_VARIANCE, Z_95, Interval, normal_interval
 
 _NO_VARIANCE = 1e-30  # Any less is rounding.
 
@@ -146,3 +146,10 @@ def _two_sided_p(z: float, freedom: float | None) -> float:
     from scipy.special import stdtr
 
     return float(2 * stdtr(freedom, -abs(z)))
+
+
+def worse_than_chance(ranking: Ranking, roc_auc: float) -> bool:
+    """Whether an AUC is further below 0.5 than guessing leaves it one time in forty."""
+    positives, negatives = ranking.positive.rows, ranking.negative.rows
+    variance_by_chance = (positives + negatives + 1) / (12 * positives * negatives)
+    return roc_auc < 0.5 - Z_95 * math.sqrt(variance_by_chance)

@@ -46,8 +46,9 @@ class Study:
         each = [reading.spelled_out(options) for reading in self.readings]
         if len(each) == 1:
             return each[0]
-        if len({(spelled.label, spelled.positive) for spelled in each}) == 1:
-            return replace(each[0], score=options.score)
+        first = each[0]
+        if all((spelled.label, spelled.positive) == (first.label, first.positive) for spelled in each):
+            return replace(options, label=first.label, positive=first.positive)
         return options
 
     def request_again(self, options: Options | None = None) -> Request:

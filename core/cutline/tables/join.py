@@ -15,6 +15,8 @@ from cutline.tables.table import Batch, MemoryTable, Table
 
 __all__ = ["BY_POSITION", "check_unique", "key_values", "with_labels"]
 
+JOINED_PREFIX = "labels."
+
 _BYTES_PER_CELL = 24
 
 
@@ -26,7 +28,7 @@ class _Paired:
 
 
 def with_labels(scores: Table, labels: Table, join_on: str | None, progress: Progress) -> Table:
-    """Every row of `scores`, with the columns of `labels` beside it. A name that both use gets the prefix "labels."."""
+    """Every row of `scores`, with the columns of `labels` beside it. A name that both use gets a prefix."""
     cells = sum(table.expected_rows * len(table.columns) for table in (scores, labels))
     memory.require(scores.name, _BYTES_PER_CELL * cells)
     rows = scores.whole(progress)
@@ -35,7 +37,7 @@ def with_labels(scores: Table, labels: Table, join_on: str | None, progress: Pro
     columns = dict(rows.columns)
     truth_columns = {}
     for name, values in paired.columns.items():
-        joined_name = name if scores.match(name) is None else f"labels.{name}"
+        joined_name = name if scores.match(name) is None else JOINED_PREFIX + name
         columns[joined_name] = values
         truth_columns[joined_name] = name
     table = MemoryTable(scores.name, Batch(columns, rows.size, rows.numbering), like=scores)

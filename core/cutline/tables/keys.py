@@ -7,7 +7,7 @@ import polars as pl
 
 from cutline.base.errors import CutlineError
 from cutline.base.text import listed
-from cutline.tables import names
+from cutline.tables.names import name_of
 from cutline.tables.table import Batch, Table
 from cutline.tables.where import trimmed
 
@@ -100,7 +100,7 @@ def _namesakes(scores: Table, labels: Table) -> list[Key]:
     found = []
     for column in scores.columns:
         namesake = labels.match(column)
-        if namesake is not None and not names.is_unnamed(column):
+        if namesake is not None and not name_of(column).made_up:
             found.append(Key(column, namesake))
     return found
 
@@ -116,7 +116,7 @@ def _best_namesake(scores: Side, labels: Side, namesakes: list[Key]) -> Key | No
         counts_rows = scores.only_counts_rows(key.in_scores) and labels.only_counts_rows(key.in_labels)
         return not counts_rows, key in ids
 
-    ids = [key for key in namesakes if names.is_id(key.in_scores)]
+    ids = [key for key in namesakes if name_of(key.in_scores).says_id]
     unique = [key for key in namesakes if is_unique(key)]
     return max(unique or ids, key=merit, default=None)
 
@@ -136,7 +136,7 @@ def _is_convincing(scores: Side, labels: Side, key: Key) -> bool:
     """Row numbers and whole-number scores share their values with other columns by chance."""
     if scores.only_counts_rows(key.in_scores) or labels.only_counts_rows(key.in_labels):
         return False
-    return not names.score_rank(key.in_scores)
+    return not name_of(key.in_scores).says_score
 
 
 def _check_same_order(scores: Side, labels: Side, key: Key) -> None:

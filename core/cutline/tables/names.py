@@ -1,118 +1,129 @@
-"""What a column's name says about it. These words, and no list of tools, are how columns are recognised."""
+"""A column's name as words."""
 
 import re
 import unicodedata
-from functools import lru_cache
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from cutline.tables import vocabulary
+
+_NUMBERING_OF_REPEATS = r" \((?![01]\))\d+\)$"
+_EMPTY_DECIMALS = r"(?<=\d)\.0+(?![\d.])"
+_INSIDE_CAMEL_CASE = r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{3})"
+_SYMBOL_WITH_A_HAT = r"(?<![a-z])([yp])[\W_]hat(?![a-z])"
+_ACCENTS = "[\u0300-\u036f]"
+_NUMBER_OR_WORD = r"(?:(?<![^\W_])-)?\d+|[^\W\d_]+"
+_MADE_UP = r"column \d+|Unnamed: \d+|__index_level_\d+__"
+
+_LONGEST_RUN = 40
+_SHORTEST_STEM = 5
+_JOINABLE = sorted((word for word in vocabulary.KNOWN if len(word) > 2 or word in ("y", "is", "gt")), key=len)[::-1]
+_ENDINGS = ("probability", "prediction", "proba", "score", "label", "prob", "pred")
 
 
-def _set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
+@dataclass(frozen=True)
+class Name:
+    text: str
 
+    @cached_property
+    def words(self) -> tuple[str, ...]:
+        """In lower case and without accents, however they are joined: yTrue, y_true and ytrue are the same."""
+        text = unicodedata.normalize("NFKD", self.text)
+        text = unicodedata.normalize("NFC", re.sub(_ACCENTS, "", text))
+        text = re.sub(f"{_NUMBERING_OF_REPEATS}|{_EMPTY_DECIMALS}", "", text)
+        text = re.sub(_INSIDE_CAMEL_CASE, " ", text)
+        text = re.sub(_SYMBOL_WITH_A_HAT, r"\1hat", text.casefold())
+        runs = re.findall(_NUMBER_OR_WORD, text)
+        return tuple(word for run in runs for word in _separated(run))
 
-_TRUTH = _set("true truth actual actuals gold gt groundtruth observed obs reference expected human ytrue")
-_LABEL = _set("label labels target targets")
-_OUTCOME = _set("y class outcome response")
-_SPLIT = _set("test val valid validation eval holdout oof")
-_PREDICTED = _set("pred preds predict predicted prediction predictions fitted yhat ypred")
-_DECIDED = _set("flagged guess decision verdict model output")
-_SCORE = _set("score scores prob probs proba probas probability probabilities yscore yprob")
-_RAW_SCORE = _set("logit logits logodds odds llr margin")
-_VAGUE_SCORE = _set("p pr confidence conf logprob risk output likelihood propensity posterior decision")
-_FILLER = _set("y hat model class label value values log function raw of positive pos ground is") | _SPLIT
-_ID = _set("id ids idx index row rowid key uuid guid fold unnamed")
-_WEIGHT = _set("weight weights wt")
-_CALLER = _set("judge llm ai answer classification result top")
-_NOT_A_SCORE = _set("threshold cutoff time latency ms seconds count version")
-NEGATIONS = _set("not non no")
+    @cached_property
+    def topic(self) -> frozenset[str]:
+        """The words that say what the column is about, such as fraud in is_fraud and in fraud_score."""
+        if self.made_up:
+            return frozenset()
+        return frozenset(word for word in self.words if word not in vocabulary.KNOWN and not is_number(word))
+
+    @property
+    def made_up(self) -> bool:
+        """The file gave the column no name."""
+        return bool(re.fullmatch(_MADE_UP, self.text))
+
+    @property
+    def without_numbers(self) -> tuple[str, ...]:
+        return tuple(word for word in self.words if not is_number(word))
+
+    def has(self, words: Collection[str]) -> bool:
+        return any(word in words for word in self.words)
+
+    def has_only(self, words: Collection[str]) -> bool:
+        return all(word in words for word in self.words)
+
+    def shares_topic(self, other: "Name") -> bool:
+        return any(same_stem(ours, theirs) for ours in self.topic for theirs in other.topic)
+
+    @property
+    def says_score(self) -> bool:
+        return self.has(vocabulary.PROBABILITY | vocabulary.SCORE | vocabulary.LOGIT) and not self.says_other_number
+
+    @property
+    def says_other_number(self) -> bool:
+        """As score_threshold and pred_time do."""
+        return self.has(vocabulary.NOT_A_SCORE)
+
+    @property
+    def says_id(self) -> bool:
+        ends = self.words[:1] + self.words[-1:]
+        return any(word in vocabulary.ID for word in ends) and not self.says_score
+
+    @property
+    def familiar(self) -> bool:
+        """It could head a label, a score or an id."""
+        for_a_class = vocabulary.TRUTH | vocabulary.LABEL | vocabulary.PREDICTED
+        alone = vocabulary.OUTCOME | vocabulary.VOUCHED | vocabulary.VAGUE_SCORE | vocabulary.CONFIDENCE
+        if self.says_score or self.says_id:
+            return True
+        if self.has(for_a_class):
+            return len(self.topic) < 2
+        return self.has(alone) and not self.topic
 
 
 @lru_cache(4096)
-def words(name: str) -> tuple[str, ...]:
-    text = re.sub(r" \((?![01]\))\d+\)$|(?<=\d)\.0+(?![\d.])", "", unicodedata.normalize("NFKC", name))
-    text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)
-    return tuple(re.findall(r"(?:(?<![^\W_])-)?\d+|[^\W\d_]+", text.casefold()))
+def name_of(text: str) -> Name:
+    return Name(text)
 
 
-def is_predicted(name: str) -> bool:
-    """Named as a model's call."""
-    return bool(set(words(name)) & (_PREDICTED | _DECIDED)) or words(name) == ("y", "hat")
+def is_number(word: str) -> bool:
+    return bool(re.fullmatch(r"-?\d+(\.\d+)?", word))
 
 
-def could_be_a_call(name: str) -> bool:
-    """Named as a class of some kind. Beside the truth, that is a model's call."""
-    return is_predicted(name) or bool(label_rank(name)) or bool(set(words(name)) & _CALLER)
+def same_stem(word: str, other: str) -> bool:
+    """Whether two words differ at most in a short ending, as toxic and toxicity do."""
+    shorter, longer = sorted((word, other), key=len)
+    if len(shorter) < _SHORTEST_STEM:
+        return shorter == longer
+    stem = shorter[: max(_SHORTEST_STEM, len(shorter) - 2)]
+    return longer.startswith(stem) and len(longer) - len(shorter) <= 4
 
 
-def is_plain_call(name: str) -> bool:
-    return is_predicted(name) or "label" in words(name)
+def _separated(run: str) -> tuple[str, ...]:
+    """The words in a run of letters, such as predscore or fraudscore."""
+    if run in vocabulary.KNOWN or len(run) > _LONGEST_RUN:
+        return (run,)
+    if known := _as_known_words(run):
+        return known
+    for ending in _ENDINGS:
+        start = run.removesuffix(ending)
+        if start != run and len(start) > 1:
+            return (*_separated(start), ending)
+    return (run,)
 
 
-def is_confidence(name: str) -> bool:
-    return bool(set(words(name)) & {"confidence", "conf", "certainty", "logprob"})
-
-
-def is_class_list(name: str) -> bool:
-    """An item of a list of class names, which gives the order of a list of scores."""
-    return bool(re.search(r"(classes|labels|names)\.\d+$", name, re.IGNORECASE))
-
-
-def is_plain_prediction(name: str) -> bool:
-    found = set(words(name))
-    return bool(found & (_PREDICTED | _LABEL)) and found <= _PREDICTED | _LABEL | _FILLER
-
-
-def is_id(name: str) -> bool:
-    found = words(name)
-    return bool(found) and (found[0] in _ID or found[-1] in _ID) and not score_rank(name)
-
-
-def is_weight(name: str) -> bool:
-    return bool(set(words(name)) & _WEIGHT)
-
-
-def is_unnamed(name: str) -> bool:
-    return bool(re.fullmatch(r"column \d+|Unnamed: \d+|__index_level_\d+__", name))
-
-
-def label_rank(name: str) -> int:
-    """How surely a name means the true class: 0 not at all, 4 beyond doubt."""
-    found = words(name)
-    if not found or is_predicted(name) or set(found) & _SCORE or is_class_list(name):
-        return 0
-    if set(found) <= _TRUTH | _LABEL | _OUTCOME | _FILLER | {"name", "id"}:
-        if set(found) & _TRUTH:
-            return 4
-        if set(found) & (_LABEL | _OUTCOME):
-            return 1 if set(found) & {"name", "id"} else 3 if set(found) & _LABEL else 2
-    if found[0] in ("true", "actual", "gold") or found[-1] in ("true", "truth", "actual"):
-        return 4
-    return 1 if found[-1] in _LABEL else 0
-
-
-def score_rank(name: str) -> int:
-    """How surely a name means a model's score: 0 not at all, 4 beyond doubt."""
-    found = set(words(name))
-    if found & _NOT_A_SCORE or is_class_list(name):
-        return 0
-    if words(name) in (("y", "hat"), ("p", "hat")):
-        return 3
-    plain = found <= _SCORE | _RAW_SCORE | _VAGUE_SCORE | _PREDICTED | _FILLER
-    if found & _SCORE:
-        return 4 if plain else 2
-    if found & (_RAW_SCORE | _PREDICTED):
-        return 3 if plain else 2
-    return 1 if (found & _VAGUE_SCORE and plain) or words(name)[:1] == ("p",) else 0
-
-
-def is_generic(found: tuple[str, ...]) -> bool:
-    """Whether these words only say "probability", so that a number beside them can be a class."""
-    return set(found) <= _SCORE | _RAW_SCORE | _VAGUE_SCORE | _PREDICTED | _FILLER
-
-
-def topic(name: str) -> set[str]:
-    """The words that say what a column is about, such as fraud in is_fraud and fraud_score."""
-    return {word for word in words(name) if len(word) > 2 and not is_generic((word,)) and word != "column"}
-
-
-def is_familiar(name: str) -> bool:
-    return bool(label_rank(name) or score_rank(name) or is_id(name))
+@lru_cache(4096)
+def _as_known_words(run: str) -> tuple[str, ...] | None:
+    if not run:
+        return ()
+    for word in _JOINABLE:
+        if run.startswith(word) and (rest := _as_known_words(run[len(word) :])) is not None:
+            return (word, *rest)
+    return None

@@ -7,7 +7,7 @@ import polars as pl
 
 from cutline.ranking.sorting import Array
 
-MISSING = frozenset({"", "na", "nan", "-nan", "null", "n/a", "#n/a", "<na>", "none", "\\n"})
+MISSING = frozenset({"", "na", "nan", "-nan", "null", "n/a", "#n/a", "<na>", "none", "\\n", "?"})
 
 _FLOAT64_DIGITS = 15
 

@@ -73,6 +73,7 @@ def test_what_was_read_and_decided():
     model = found["models"][1]
     (note,) = model.pop("notes")
     assert "2 rows" in note
+    assert [reason["role"] for reason in model.pop("reasons")] == ["label", "score", "score", "positive class"]
     assert {key: model[key] for key in model.keys() - {*RESULTS, "calibration"}} == {
         "name": "b",
         "source": "now.csv",
@@ -81,6 +82,7 @@ def test_what_was_read_and_decided():
         "positive": "oak",
         "negative": "elm",
         "skipped": 2,
+        "left_out": {"by_filter": 0, "training": 0, "of_other_models": 0, "no_label": 2, "no_score": 0},
         "rule": ">=",
         "threshold": 0.6,
         "bounds": {},

@@ -88,3 +88,41 @@ def test_files_must_agree_on_the_positive_class():
     saved("b.csv", {"label": np.where(Y, "oak", "elm"), "p_elm": P})
     with pytest.raises(CutlineError, match="differ in their positive class"):
         opened("a.csv", "b.csv")
+
+
+class TestAHoldoutBesideALabelsFile:
+    ids = np.arange(60)
+
+    def test_finds_its_labels_there_and_not_in_the_models_own_column(self):
+        saved("truth.csv", {"id": np.arange(120), "label": np.append(Y, OTHER_Y)})
+        saved("p.csv", {"id": self.ids, "label": P > 0.5, "score": P})
+        saved("later.csv", {"id": self.ids + 60, "label": OTHER_P > 0.5, "score": OTHER_P})
+        (holdout,) = opened("p.csv", labels_file="truth.csv", holdout="later.csv").holdouts
+        assert cells(holdout.at(0.5)) == naive_counts(OTHER_Y, OTHER_P, 0.5)
+
+    def test_may_have_its_own(self):
+        saved("truth.csv", {"id": self.ids, "label": Y})
+        saved("p.csv", {"id": self.ids, "score": P})
+        saved("later.csv", {"id": self.ids, "label": OTHER_Y, "score": OTHER_P})
+        (holdout,) = opened("p.csv", labels_file="truth.csv", holdout="later.csv").holdouts
+        assert cells(holdout.at(0.5)) == naive_counts(OTHER_Y, OTHER_P, 0.5)
+
+    def test_is_never_paired_with_them_by_position(self):
+        saved("truth.csv", {"label": Y})
+        with pytest.raises(CutlineError, match="has no key"):
+            opened(saved("p.csv", {"score": P}), labels_file="truth.csv", holdout=saved("b.csv", {"score": OTHER_P}))
+
+
+def test_a_holdout_whose_labels_are_withheld_is_refused():
+    saved("later.csv", {"label": np.full(60, -1), "score": P})
+    with pytest.raises(CutlineError, match='has the class "-1"'):
+        opened(saved("p.csv", {"label": Y, "score": P}), holdout="later.csv")
+
+
+def test_stacked_models_find_their_own_rows_in_a_holdout():
+    both = {"id": np.tile(np.arange(60), 2), "label": np.tile(Y, 2), "score": np.append(P, OTHER_P)}
+    saved("p.csv", both | {"model": np.repeat(["a", "b"], 60)})
+    saved("later.csv", both | {"model": np.repeat(["b", "a"], 60)})
+    assert cells(opened("p.csv", holdout="later.csv").holdouts[0].at(0.5)) == naive_counts(Y, OTHER_P, 0.5)
+    with pytest.raises(CutlineError, match='and not for "a" and "b"'):
+        opened("p.csv", holdout=saved("later.csv", {"label": Y, "score": P}))

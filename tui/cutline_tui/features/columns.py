@@ -11,7 +11,7 @@ from cutline.columns.classes import classes_of, conventional
 from cutline.columns.question import ColumnPreview, Question
 from cutline.columns.reading import Reading
 from cutline.study.request import Request
-from cutline_tui.widgets.column_options import column_options
+from cutline_tui.widgets.column_options import column_options, without_ids
 from cutline_tui.widgets.dialogs import Choice, Next, Option
 from cutline_tui.widgets.feature import Host, Key
 
@@ -112,8 +112,7 @@ def _conventional_positive(classes: Sequence[str]) -> str | None:
     keys = conventional(names)
     if keys is None:
         return None
-    positive_key, _ = keys
-    return names.get(positive_key)
+    return names.get(keys.positive)
 
 
 def _index_of(wanted: object, items: Sequence[object]) -> int:
@@ -131,7 +130,7 @@ async def put_question(
     picker = _Picker(
         host,
         request,
-        question.columns,
+        without_ids(question.columns),
         may_keep_scores=not question.label,
         cancelled=cancelled,
     )
@@ -150,7 +149,7 @@ async def _ask(host: Host) -> None:
     picker = _Picker(
         host,
         view.study.request,
-        view.dataset.previews,
+        without_ids(view.dataset.previews),
         current=view.dataset.reading,
     )
     await picker.ask_label(view.options)

@@ -21,7 +21,7 @@ from cutline_tui.drawing.text import clip
 from cutline_tui.features import goal, zoom
 from cutline_tui.state.results import Need
 from cutline_tui.state.view import View
-from cutline_tui.widgets.column_options import column_options
+from cutline_tui.widgets.column_options import column_options, without_ids
 from cutline_tui.widgets.curves import both_curves
 from cutline_tui.widgets.dialogs import Choice
 from cutline_tui.widgets.feature import (
@@ -240,7 +240,7 @@ async def _ask_for_another(host: Host) -> None:
         await host.session.open(view.study.request, options)
 
     used = {reading.label, *scores}
-    columns = [column for column in view.dataset.previews if column.numeric and column.name not in used]
+    columns = [each for each in without_ids(view.dataset.previews) if each.numeric and each.name not in used]
     hint = "Which column holds another score for the same rows?"
     await host.ask(Choice("Add a model", hint, column_options(columns, add)))
 

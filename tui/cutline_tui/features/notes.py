@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from cutline.base.accounting import account
 from cutline.base.text import span
 from cutline.evaluation import SUMMARIES
 from cutline_tui.state.view import View
@@ -18,9 +19,9 @@ async def _show(host: Host) -> None:
 def _fields(view: View) -> Iterator[tuple[str, str]]:
     model = view.model
     yield "Source", model.source
-    yield "Label", model.label
-    yield "Score", model.name
-    yield "Positive class", model.positive
+    for reason in view.dataset.reading.reasons:
+        yield reason.role.capitalize(), f"{reason.choice}, because {reason.because}"
+    yield "Rows", account(model.rows, model.left_out)
     for note in (*view.decision.unmet, *model.notes):
         yield "Note", note
     for area, ends in model.bounds.items():

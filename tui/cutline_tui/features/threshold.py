@@ -31,7 +31,7 @@ async def _ask(host: Host) -> None:
 
     model = view.model
     side = "at or below" if model.ranking.lower_is_positive else "at or above"
-    hint = f"Rows with {model.name} {side} this are called {model.positive}."
+    hint = f"Rows with {model.score} {side} this are called {model.positive}."
     field = Field(value=exact(view.threshold))
     await host.ask(Form("Threshold", hint, [field], check))
 

@@ -11,6 +11,11 @@ _LONGEST_NAME = 30
 _LONGEST_VALUE = 24
 
 
+def without_ids(columns: Sequence[ColumnPreview]) -> list[ColumnPreview]:
+    """The columns that could be a label or a score."""
+    return [column for column in columns if not column.id_like]
+
+
 def column_options(columns: Sequence[ColumnPreview], choose: Callable[[str], Awaitable[None]]) -> list[Option]:
     """Each column beside its first values. `choose` is given the name of the one that is chosen."""
     longest = max((cells(column.name) for column in columns), default=0)

@@ -1,19 +1,19 @@
 """The rows of an engine's table on which its columns are chosen."""
 
-import numpy as np
 import polars as pl
 
 from cutline.base.errors import CutlineError
 from cutline.base.options import Options
 from cutline.base.progress import Progress
-from cutline.columns.choose import choose_reading
 from cutline.columns.classes import MAX_CLASSES
 from cutline.columns.excerpt import Excerpt
 from cutline.columns.question import Question
+from cutline.columns.resolver import choose_reading
+from cutline.columns.rules.calls import holds_calls
 from cutline.datasets.engine.connection import Connection
 from cutline.datasets.engine.expressions import without_nan
-from cutline.tables import names
 from cutline.tables.table import HEAD_ROWS, MemoryTable
+from cutline.tables.where import RowFilter
 
 _MOST_CALL_COLUMNS = 4
 _MOST_GROUPS = 20 * MAX_CLASSES
@@ -37,7 +37,7 @@ def fetch_excerpt(engine: Connection, options: Options, progress: Progress) -> E
 
 def _excerpt_of(engine: Connection, frame: pl.DataFrame) -> Excerpt:
     table = MemoryTable.of(engine.name, frame)
-    return Excerpt(table, table.rows, np.ones(frame.height, bool), complete=True)
+    return Excerpt(table, table.rows, RowFilter(table, None), Progress(), complete=True)
 
 
 def _class_columns(excerpt: Excerpt, options: Options) -> list[str]:
@@ -47,7 +47,7 @@ def _class_columns(excerpt: Excerpt, options: Options) -> list[str]:
     except Question as question:
         label = question.label
     given = excerpt.table.match(options.label or "")
-    calls = [name for name, column in excerpt.columns.items() if names.could_be_a_call(name) and column.categorical]
+    calls = [name for name, column in excerpt.columns.items() if holds_calls(column)]
     found = [given, label, *calls[:_MOST_CALL_COLUMNS]]
     return [name for name in dict.fromkeys(found) if name]
 

@@ -5,14 +5,15 @@ from typing import NoReturn
 
 import ibis
 
+from cutline.base.accounting import LeftOut
 from cutline.base.errors import CutlineError, RowsUnavailable
 from cutline.base.notes import CountedInBands
 from cutline.base.options import Options
 from cutline.base.progress import Progress
 from cutline.base.text import quoted
-from cutline.columns.choose import choose_reading
 from cutline.columns.question import ColumnPreview
 from cutline.columns.reading import Reading
+from cutline.columns.resolver import choose_reading
 from cutline.datasets.dataset import Dataset, no_usable_rows
 from cutline.datasets.engine.connection import Connection
 from cutline.datasets.engine.counting import Counting
@@ -110,9 +111,9 @@ def _check_needs_no_rows(engine: Connection, reading: Reading) -> None:
             f"A cost column needs rows, which stay in {engine.source.name}. Give the costs as numbers."
         )
     for score in reading.scores:
-        if score.conversion:
+        if score.converted and score.calls:
             raise CutlineError(
-                f"{quoted(score.column)} is the confidence in the class that {quoted(score.conversion.calls)} "
+                f"{quoted(score.column)} is the confidence in the class that {quoted(score.calls.column)} "
                 "predicts. Make a view with the positive class's probability, and pass that as --table."
             )
 
@@ -123,8 +124,9 @@ def _counted(counting: Counting, progress: Progress) -> RemoteDataset:
     ranking = counting.ranking(counts)
     matched = int(counts["rows"].sum())
     used = ranking.positive.rows + ranking.negative.rows
+    left_out = LeftOut(no_score=matched - used)
     if not used:
-        raise no_usable_rows(engine.name, reading, score, matched)
+        raise no_usable_rows(engine.name, reading, score, left_out)
     notes = (CountedInBands(len(ranking.bands.lows)),) if ranking.bands else ()
     latest = _Latest(counting, ranking.bands)
-    return RemoteDataset(engine.name, reading, score, ranking, matched - used, notes, engine, latest)
+    return RemoteDataset(engine.name, reading, score, ranking, left_out, None, notes, engine, latest)

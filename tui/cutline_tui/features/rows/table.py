@@ -158,7 +158,7 @@ def _widths(
 def _wanted_widths(view: View, contents: Contents) -> dict[int, int]:
     """The columns from the first that is scrolled to. The label and the score, being implied, go last."""
     names = contents.columns
-    implied = (view.model.label, view.model.name)
+    implied = (view.model.label, view.model.score)
     order = sorted(range(len(names)), key=lambda column: names[column] in implied)
     first = clamp(view.state(listing.Cursor).first_column, len(order))
     wanted = {}

@@ -32,7 +32,7 @@ async def _ask_for_column(host: Host) -> None:
     async def slice_by(column: str) -> None:
         host.session.show(view.with_study(view.study.sliced_by(column)))
 
-    used = {view.model.label, *(model.name for model in view.study.models)}
+    used = {view.model.label, *(model.score for model in view.study.models)}
     # Columns with a few values come first, and the label and the scores last.
     columns = sorted(
         view.dataset.previews,

@@ -10,8 +10,8 @@ from enum import Enum, auto
 from functools import cached_property
 from itertools import islice
 
-from cutline.tables import names
 from cutline.tables.formats.file import MAX_LINE
+from cutline.tables.names import name_of
 from cutline.tables.numbers import MISSING
 
 _GRID_ROWS = 200
@@ -67,7 +67,7 @@ class Row:
     def familiar_names(self) -> int:
         """How many cells read like the name of a label, a score or an id."""
         short = [cell for cell in self.cells[:_MAX_NAMES_CHECKED] if len(cell) <= _LONGEST_NAME]
-        return sum(names.is_familiar(cell.strip()) for cell in short)
+        return sum(name_of(cell.strip()).familiar for cell in short)
 
     def positions_of(self, kind: CellKind) -> list[int]:
         return [position for position, found in enumerate(self.kinds) if found is kind]

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from cutline.tables import names
 from cutline.tables.formats.delimited.grid import CellKind, Grid, Row
+from cutline.tables.names import name_of
 
 _ROWS_SEARCHED = 100
 _ROWS_SEARCHED_WITHOUT_NUMBERS = 5  # With only text, nothing shows where the data starts.
@@ -124,4 +124,4 @@ def _names_classes_by_number(row: Row, texts: list[int]) -> bool:
     if not all(number.isdigit() for number in numbers):
         return False
     words = [row.cells[position] for position in texts if row.folded[position] != "true"]
-    return any(names.is_familiar(word) for word in words)
+    return any(name_of(word).familiar for word in words)

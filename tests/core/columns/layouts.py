@@ -1,15 +1,13 @@
-"""Which column is which, for layouts as tools write them."""
+"""Tables as tools write them. In each layout the truth is Y and the score is P."""
 
 import numpy as np
-import pytest
 
-import cutline
-from cutline import CutlineError
-from tests.data import cells, naive_counts, predictions, saved
+from tests.data import predictions
 
 Y, P = predictions()
 Q, CALL = (1 - P).round(3), (P >= 0.5).astype(int)
 SURE, NOISE, IDS = np.maximum(P, Q), predictions(seed=5)[1], np.arange(60)
+POINTS = IDS * 7 % 50 + 300
 FLAG, LOGIT = predictions(seed=6)[0], np.log(P / Q)
 
 
@@ -72,7 +70,33 @@ LAYOUTS = {
     "probability of the truth": {"label": Y, "score": P, "prob_true_label": np.where(Y, P, Q)},
     "timings": {"label": Y, "toxicity": P, "pred_time": LOGIT + 9, "score_threshold": np.full(60, 2.5)},
     "negated topic": {"is_fraud": Y, "prob_not_fraud": Q, "prob_fraud": P},
-    "weight is no score": {"a": Y, "b": P, "sample_weight": NOISE},
+    "a weight of one": {"a": Y, "b": P, "sample_weight": np.ones(60)},
+    "score or feature": {"label": Y, "credit_score": POINTS, "xgb": P},
+    "gold members": {"label": Y, "score": P, "is_gold": FLAG, "actual_amount": POINTS, "true_name": FLAG == 1},
+    "travel class": {"class": named(FLAG, "Eco", "Business"), "satisfied": Y, "satisfied_prob": P},
+    "sentiment features": {"label": Y, "score": P, "neg": NOISE, "pos": 1 - NOISE},
+    "run together": {"utilisation": NOISE, "ytrue": Y, "ypred": CALL, "ypredproba": P},
+    "run together with a topic": {"fraudlabel": Y, "mobile": FLAG, "fraudscore": P},
+    "capitals": {"GTLabel": Y, "MLScore": P, "isActive": FLAG},
+    "spanish": {"género": named(FLAG, "f", "m"), "etiqueta": named(Y, "No", "Sí"), "predicción": P},
+    "the label twice": {"target": Y, "label": named(Y, "ham", "spam"), "score": P},
+    "named by the twin's classes": {"label": Y, "kind": named(Y, "ham", "spam"), "p_ham": Q, "p_spam": P},
+    "a label named for its class": {"is_fraud": named(Y, "legit", "fraud"), "score": P},
+    "another ending": {"diagnosis": named(Y, "benign", "malignant"), "malignancy_prob": P},
+    "a constant setting": {"readmitted": Y, "probability": P, "POSITIVE_CLASS": np.ones(60, int)},
+    "the target's name": {"target": ["churn"] * 60, "churned": Y, "probability": P},
+    "demographics": {"gender": FLAG, "season": named(FLAG, "dry", "wet"), "hetionet": Y, "final_score": P},
+    "an earlier event": {"previous_default": FLAG, "default": Y, "pd": P},
+    "own call beside a verdict": {"score": P, "label": CALL, "analyst_verdict": Y},
+    "own call beside a target": {"target": Y, "Label": CALL, "Score": P},
+    "graded": {"y": Y, "y_hat": P, "correct": Y == CALL},
+    "a flag that is the truth": {"account_id": IDS, "fraud_flag": Y, "model_score": P},
+    "confidence beside the probability": {"label": Y, "confidence": SURE, "score": SURE, "fraud_prob": P},
+    "a vaguely named call": {"truth": Y, "answer": CALL, "score": SURE},
+    "tensors": {"label": [f"tensor({y})" for y in Y], "score": P},
+    "a decile beside its score": {"outcome": Y, "risk_decile": (P * 10).astype(int), "risk": P},
+    "expected and got": {"expected": Y == 1, "output": CALL == 1, "score": P, "latency": NOISE},
+    "one against features": {"exited": Y, "satisfaction_score": NOISE * 5, "tenure": POINTS, "exit_probability": P},
 }
 NESTED = {
     "keras": {"label": Y, "score": P[:, None]},
@@ -96,13 +120,6 @@ NESTED = {
 }
 
 
-@pytest.mark.parametrize("layout", LAYOUTS | NESTED)
-def test_layouts_need_no_flags(layout):
-    evaluation = cutline.load(saved("p.parquet" if layout in NESTED else "p.csv", (LAYOUTS | NESTED)[layout]))
-    for threshold in P[:10]:
-        assert cells(evaluation.at(threshold)) == naive_counts(Y, P, threshold)
-
-
 QUESTIONS = {
     "class": ({"label": named(Y, "oak", "elm"), "score": P}, "--positive elm or --positive oak"),
     "one and two": ({"label": Y + 1, "score": P}, "--positive 1 or --positive 2"),
@@ -110,10 +127,24 @@ QUESTIONS = {
     "third class": ({"label": ["unsure", *named(Y, "no", "yes")[1:]], "score": P}, "unsure"),
     "two labels": ({"a": Y, "b": FLAG, "score": P}, "--label"),
     "only a prediction": ({"y_pred": CALL, "score": P}, "--label"),
-    "two unnamed scores": ({"label": Y, "a": P, "b": NOISE}, "--score"),
     "complements": ({"label": Y, "prob_cat": P, "prob_dog": Q}, "--score"),
-    "two logits": ({"label": Y, "logit_0": NOISE * 4, "logit_1": LOGIT}, "--score"),
-    "score or feature": ({"label": Y, "credit_score": IDS * 7 % 50 + 300, "xgb": P}, "--score"),
+    "no truth": ({"id": IDS, "is_mobile": FLAG, "gender": named(Y, "f", "m"), "score": P}, "No column"),
+    "only a feature with a telling word": ({"actual_channel": named(FLAG, "web", "shop"), "score": P}, "No column"),
+    "only its own verdict": ({"id": IDS, "label": CALL, "score": P}, "own output"),
+    "its own verdict at another cut": ({"is_anomaly": P > 0.7, "score": P}, "own output"),
+    "own output in numbers": ({"label": CALL, "score": SURE}, "own output"),
+    "a constant beside a flag": ({"labels": np.zeros(60, int), "truth_value_x": Y, "score": P}, "same in every row"),
+    "withheld labels": ({"label": np.full(60, -1), "score": P}, "withheld"),
+    "opposite twins": ({"is_fake": Y, "is_active": 1 - Y, "score": P}, '"is_fake" or "is_active"'),
+    "a third value beside two classes": ({"label": np.where(IDS < 5, 2, Y), "p0": Q, "p1": P}, "--where"),
+    "features only": ({"label": Y, "a": POINTS, "b": LOGIT, "c": POINTS[::-1], "ratio": NOISE}, "--fit"),
+    "a feature's score": (
+        {"label": Y, "credit_score": POINTS, "a": LOGIT, "b": NOISE * 9, "c": IDS % 7},
+        "--fit",
+    ),
+    "points beside a probability": ({"label": Y, "score": POINTS, "toxicity_prob": P}, '"score" or "toxicity_prob"'),
+    "votes": ({"label": Y, "score_0": NOISE * 9, "score_1": P * 9}, "--score"),
+    "two weights": ({"label": Y, "score": P, "sample_weight": NOISE, "survey_wt": Q}, "--weight"),
     "no score": ({"label": Y, "colour": ["red"] * 60}, "--fit logistic"),
     "own output": ({"label": named(CALL, "NEGATIVE", "POSITIVE"), "score": SURE}, "own output"),
     "own output beside a truth": ({"Purchase": Y, "Label": CALL, "Score": SURE}, "own output"),
@@ -121,91 +152,3 @@ QUESTIONS = {
     "confidence in percent": ({"label": Y, "pred": CALL, "confidence": SURE * 100}, "not a probability"),
     "unknown predictions": ({"truth": Y, "label": named(CALL, "safe", "risky"), "score": SURE}, "confidence"),
 }
-
-
-@pytest.mark.parametrize("layout", QUESTIONS)
-def test_doubt_is_a_question(layout):
-    columns, words = QUESTIONS[layout]
-    with pytest.raises(cutline.columns.question.Question, match=words):
-        cutline.load(saved("p.csv", columns))
-
-
-def test_a_score_named_for_the_other_class():
-    saved("p.csv", {"label": named(Y, "no", "yes"), "prob_no": Q})
-    assert cutline.load("p.csv").positive == "no"
-    assert cutline.load("p.csv", lower_is_positive=True).positive == "yes"
-    with pytest.raises(CutlineError, match="--lower-is-positive"):
-        cutline.load("p.csv", positive="yes")
-
-
-def test_one_against_the_rest_takes_that_class_column():
-    saved(
-        "p.csv",
-        {"label": np.where(Y, "lion", named(FLAG, "cat", "tiger")), "p_cat": Q / 2, "p_lion": P, "p_tiger": Q / 2},
-    )
-    evaluation = cutline.load("p.csv", positive="Lion")
-    assert (evaluation.negative, cells(evaluation.at(0.5))) == ("not lion", naive_counts(Y, P, 0.5))
-
-
-def test_equally_named_scores_are_models():
-    models = cutline.load_all(saved("p.csv", {"label": Y, "score_1": P, "score_2": NOISE}))
-    assert [(model.name, model.positive) for model in models] == [("score_1", "1"), ("score_2", "1")]
-
-
-@pytest.mark.parametrize("beside", [{"y_pred": CALL}, {"label": Y}, {"top_customer": FLAG}, {"response": FLAG}])
-def test_real_scores_can_all_be_high(beside):
-    evaluation = cutline.load(saved("p.csv", {"y_true": Y, **beside, "y_score": 0.99 + P / 100}))
-    assert evaluation.roc_auc == cutline.evaluate(Y, P).roc_auc
-
-
-@pytest.mark.parametrize("file", ["p.csv", "p.parquet"])
-class TestWhatTheFirstRowsHide:
-    rows = 12_000
-    late = np.arange(rows) >= 11_000
-    scores = np.random.default_rng(0).uniform(0.6, 1, rows)
-
-    def test_a_second_class(self, file):
-        saved(file, {"label": named(self.late, "ham", "spam"), "p_spam": self.scores})
-        assert cutline.load(file).positives == 1000
-
-    def test_a_third_class_until_it_is_filtered_out(self, file):
-        saved(file, {"label": np.where(self.late, 2, np.arange(self.rows) % 2), "score": self.scores})
-        with pytest.raises(CutlineError, match="3 classes"):
-            cutline.load(file)
-        assert cutline.load(file, where="label <> 2").positives == 5500
-
-    def test_another_possible_label(self, file):
-        with pytest.raises(CutlineError, match="--label"):
-            cutline.load(saved(file, {"a": self.late, "b": np.arange(self.rows) % 2, "score": self.scores}))
-
-    def test_a_confidence_is_judged_before_the_filter(self, file):
-        saved(file, {"truth": np.arange(self.rows) % 2, "pred": self.late.astype(int), "score": self.scores})
-        assert cutline.load(file, where="pred = 0").at(0.5).flagged == 0
-
-    def test_a_low_score(self, file):
-        scores = np.append(self.scores[1:], 0.2)
-        saved(file, {"truth": self.late, "pred": np.arange(self.rows) % 2, "score": scores})
-        assert cutline.load(file).at(0.5).flagged == self.rows - 1
-
-
-def test_a_failed_call_is_skipped_and_the_other_confidences_are_converted():
-    calls = ["error", *named(CALL, "no", "yes")[1:]]
-    evaluation = cutline.load(saved("p.csv", {"label": named(Y, "no", "yes"), "verdict": calls, "confidence": SURE}))
-    assert (evaluation.skipped, cells(evaluation.at(0.5))) == (1, naive_counts(Y[1:], P[1:], 0.5))
-
-
-def test_a_list_of_classes_overrules_position():
-    with pytest.raises(CutlineError, match="--score"):
-        cutline.load(
-            saved("p.jsonl", {"label": Y, "classes": [["1", "0"]] * 60, "scores": np.column_stack((P, Q)).tolist()})
-        )
-
-
-def test_a_lone_true_in_the_first_row_is_data():
-    assert cutline.load(saved("p.csv", "True,0.9\nFalse,0.1\nFalse,0.2\n")).positives == 1
-
-
-def test_a_lone_column_of_decimal_commas_is_not_two_columns():
-    saved("s.txt", "".join(f"{p}\n".replace(".", ",") for p in P))
-    evaluation = cutline.load("s.txt", labels_file=saved("l.txt", "".join(f"{y}\n" for y in named(Y, "no", "yes"))))
-    assert cells(evaluation.at(0.5)) == naive_counts(Y, P, 0.5)

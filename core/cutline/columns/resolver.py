@@ -1,0 +1,218 @@
+"""The one resolver: from an excerpt and the options to a `Reading`, or else a `Question`.
+
+The rules in `rules/` give evidence, `label.py` and `scores.py` weigh it, and this puts the choices together.
+"""
+
+from dataclasses import dataclass, replace
+
+from cutline.base import notes
+from cutline.base.notes import Note
+from cutline.base.options import Options
+from cutline.base.text import quoted
+from cutline.columns.calls import Calls, calls_of, calls_to_convert_by, could_be_confidence, find_calls
+from cutline.columns.classes import conventional
+from cutline.columns.column import Column
+from cutline.columns.excerpt import Excerpt
+from cutline.columns.given import Given, ScoreColumns
+from cutline.columns.label import Label, choose_label
+from cutline.columns.positive import Positive, positive_for, stated_positive, usual_positive, which_class
+from cutline.columns.question import Question
+from cutline.columns.reading import Classes, Reading, Reason, Score
+from cutline.columns.row_roles import find_row_roles
+from cutline.columns.rules.class_scores import ClassScore, scores_by_class
+from cutline.columns.rules.score import ScoreContext
+from cutline.columns.scores import ChosenScores, choose_scores
+from cutline.tables import vocabulary
+
+_MOST_WATCHED = 20
+_FOUND_AFRESH = ("split", "models")
+"""No option spells these out, and a filter can change them."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A reading, and what the rest of a table must be like for it to stand."""
+
+    reading: Reading
+    watched: dict[str, frozenset[str]]
+    """Columns that must have no other classes than these."""
+    tentative: bool
+    """It cannot be trusted until the whole table has been surveyed."""
+
+
+def choose_reading(excerpt: Excerpt, options: Options, earlier: Reading | None = None) -> Choice:
+    """Decide which column is which. An `earlier` reading of the same source stands while it still fits."""
+    if earlier is not None and _still_fits(earlier, excerpt, options):
+        return _as_before(choose_reading(excerpt, earlier.spelled_out(options)), earlier)
+    try:
+        return _resolve(Given.of(excerpt, options))
+    except Question as question:
+        question.columns = excerpt.previews if excerpt.complete else ()
+        raise
+
+
+def _still_fits(earlier: Reading, excerpt: Excerpt, options: Options) -> bool:
+    """The table has the same columns and no new class, and no option gives a score another role."""
+    if tuple(excerpt.columns) != earlier.columns:
+        return False
+    costs = {excerpt.table.match(cost) for cost in (options.cost_fp, options.cost_fn) if cost}
+    same_classes = excerpt.columns[earlier.label].classes.keys() <= earlier.classes.keys
+    return same_classes and costs.isdisjoint(earlier.saved_scores)
+
+
+def _as_before(choice: Choice, earlier: Reading) -> Choice:
+    """Spelling a reading out makes it look given, so its reasons and guesses are put back."""
+    now = choice.reading
+    guesses = [note for note in earlier.notes if isinstance(note, notes.OnAGuess)]
+    facts = [note for note in now.notes if not isinstance(note, notes.OnAGuess)]
+    reasons = [reason for reason in earlier.reasons if reason.role not in _FOUND_AFRESH]
+    reasons += [reason for reason in now.reasons if reason.role in _FOUND_AFRESH]
+    return replace(choice, reading=replace(now, reasons=tuple(reasons), notes=(*guesses, *facts)))
+
+
+def _resolve(given: Given) -> Choice:
+    label = choose_label(given)
+    beside = [column for column in given.beside_the_scores if column.name != label.name]
+    by_class = scores_by_class([*given.score_columns, *beside], label.classes, label.aliases)
+    calls = find_calls(given, label)
+    chosen = _choose_scores(given, label, by_class)
+    columns = [score.column for score in chosen.scores]
+    positive = positive_for(given, label, columns, by_class, calls)
+    rows = find_row_roles(given, label)
+
+    unsettled = [column for column in columns if column not in by_class and _could_be_confidence(column, label)]
+    scores = [_score(given, label, positive, each, calls, each.column in unsettled) for each in chosen.scores]
+    scores = _in_one_direction(label, scores)
+    stacked = [replace(score, stacked=model) for model in rows.models for score in scores]
+    classes = _classes(given, label, positive)
+    reading = Reading(
+        columns=tuple(given.excerpt.columns),
+        label=label.name,
+        scores=tuple(stacked or scores),
+        classes=classes,
+        weight=rows.weight,
+        cost_fp=given.cost_fp,
+        cost_fn=given.cost_fn,
+        where=given.options.where or None,
+        training=rows.training,
+        reasons=(*_reasons(given, label, chosen, scores, positive), *rows.reasons),
+        notes=(*_guesses(given, label, chosen, scores, positive), *_facts(given, label, scores, classes), *rows.notes),
+    )
+    if given.excerpt.complete:
+        return Choice(reading, watched={}, tentative=False)
+
+    watched = [*rows.watched, *_could_come_alive(given, label)]
+    might_convert = bool(unsettled) and (bool(calls) or any(column.empty for column in watched))
+    tentative = positive.from_calls or might_convert or len(watched) > _MOST_WATCHED
+    return Choice(reading, {column.name: frozenset(column.classes) for column in watched}, tentative)
+
+
+def _choose_scores(given: Given, label: Label, by_class: dict[Column, ClassScore]) -> ChosenScores:
+    expected = stated_positive(given, label) or usual_positive(label)
+    several_are_scored = len({named.key for named in by_class.values()}) > 1
+    if expected is None and several_are_scored and not (given.scores or given.options.fit):
+        raise which_class(label, [])
+    context = ScoreContext(label.column.title, by_class, expected.key if expected else None)
+    return choose_scores(given, label, context)
+
+
+def _could_be_confidence(column: Column, label: Label) -> bool:
+    return could_be_confidence(column, len(label.classes))
+
+
+def _score(
+    given: Given, label: Label, positive: Positive, chosen: ScoreColumns, found: list[Calls], could_convert: bool
+) -> Score:
+    column = chosen.column
+    score = Score(column.name, given.options.lower_is_positive, minus=chosen.minus.name if chosen.minus else None)
+    if could_convert and (calls := calls_to_convert_by(given, label, column, found)):
+        return replace(score, calls=calls.rows_called(positive.key), converted=True)
+
+    for calls in calls_of(column, found):
+        if not calls.meanings or len(label.classes) > 2:
+            continue
+        top = calls.class_above_the_cut(column)
+        if top is not None or calls.column.constant:
+            # A user who names the score and the class has said which way it runs.
+            all_given = bool(given.scores and given.options.positive)
+            runs_down = top not in (None, positive.key) and calls.plain and not all_given
+            lower = score.lower_is_positive or runs_down
+            return replace(score, calls=calls.rows_called(positive.key), lower_is_positive=lower)
+    return score
+
+
+def _in_one_direction(label: Label, scores: list[Score]) -> list[Score]:
+    falling = [score for score in scores if score.lower_is_positive]
+    if 0 < len(falling) < len(scores):
+        raise Question(
+            f"Going by the predictions, {quoted(falling[0].column)} is low for positives, and another score is high.",
+            "Open one at a time with --score.",
+            label.name,
+        )
+    return scores
+
+
+def _classes(given: Given, label: Label, positive: Positive) -> Classes:
+    name = label.classes.get(positive.key, given.options.positive or positive.key)
+    others = {key: shown for key, shown in label.classes.items() if key != positive.key}
+    pair = conventional(label.classes)
+    if not others and pair and positive.key == pair.positive:
+        others = {pair.negative: pair.negative}
+    negative_name = next(iter(others.values())) if len(others) == 1 else f"not {name}"
+    return Classes(positive.key, frozenset(others), name, negative_name, label.ignored)
+
+
+def _reasons(given: Given, label: Label, chosen: ChosenScores, scores: list[Score], positive: Positive) -> list[Reason]:
+    reasons = [Reason("label", label.name, label.reason)]
+    for score, because in zip(scores, chosen.reasons, strict=True):
+        reasons.append(Reason("score", score.expression, because))
+    reasons.append(Reason("positive class", label.shown(positive.key), positive.reason))
+    for score in _turned_round(given, scores):
+        reasons.append(Reason("direction", f"low {score.column}", "the file's own predictions flag low values"))
+    return reasons
+
+
+def _turned_round(given: Given, scores: list[Score]) -> list[Score]:
+    return [score for score in scores if score.lower_is_positive and not given.options.lower_is_positive]
+
+
+def _guesses(given: Given, label: Label, chosen: ChosenScores, scores: list[Score], positive: Positive) -> list[Note]:
+    """What was chosen, where a careful user could have expected something else."""
+    guess = notes.Guessed()
+    only_two_columns = len(given.table.columns) == 2
+    expressions = tuple(score.expression for score in scores)
+    if given.label is None and not only_two_columns and label.name != "label":
+        guess = replace(guess, label=label.name)
+    if not given.scores and not only_two_columns and expressions != ("score",):
+        guess = replace(guess, scores=expressions)
+    if not positive.obvious:
+        guess = replace(guess, positive=label.shown(positive.key))
+
+    found: list[Note] = [notes.LowIsPositive(score.column) for score in _turned_round(given, scores)]
+    if guess != notes.Guessed():
+        found.append(guess)
+    if label.passed_over or chosen.passed_over:
+        found.append(notes.PassedOver(label.passed_over, chosen.passed_over))
+    return found
+
+
+def _facts(given: Given, label: Label, scores: list[Score], classes: Classes) -> list[Note]:
+    found: list[Note] = []
+    for score in scores:
+        if score.converted and score.calls:
+            found.append(notes.Converted(score.column, score.calls.column))
+    if len(classes.other_keys) > 1:
+        others = tuple(name for key, name in label.classes.items() if key in classes.other_keys)
+        found.append(notes.AgainstTheRest(classes.positive_name, others))
+    if label.ignored:
+        found.append(notes.NotALabel(label.name, tuple(sorted(label.ignored))))
+    return found
+
+
+def _could_come_alive(given: Given, label: Label) -> list[Column]:
+    """Columns that have not varied so far, and would have to be weighed if they did."""
+    telling = vocabulary.KNOWN | vocabulary.MODEL
+    still = [column for column in given.free if column.name != label.name]
+    if label.by_plain_name:
+        still = [column for column in still if column.title.has(telling)]
+    return [column for column in still if column.constant and not column.values.dtype.is_nested()]
