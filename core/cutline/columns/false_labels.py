@@ -63,7 +63,8 @@ def _tight_cut(column: Column, score: Column) -> tuple[float, float] | None:
 
 def _is_confidence(score: Column) -> bool:
     """It could be the confidence in a predicted class, and no name says otherwise."""
-    return score.never_below_half and not score.title.topic and score.title.words == score.title.without_numbers
+    generic_name = not score.title.topic and score.title.words == score.title.without_numbers
+    return generic_name and score.never_below_half and not score.constant
 
 
 def _check_not_constant(given: Given, winner: Candidate, rivals: list[Candidate]) -> None:

@@ -96,11 +96,16 @@ class LocalDataset(Dataset):
                 keyed.append(predictions.rows)
 
         all_places = np.concatenate(places)
+        keys = all_places
+        if key_columns:
+            keys = self._keys(table, key_columns[0], keyed)
+        elif self.shared.options.join_on == BY_POSITION:
+            keys = self._positions(table, all_places, progress)
         return ScoredRows(
             places=all_places,
             truth=np.concatenate(truth),
             scores=np.concatenate(scores),
-            keys=self._keys(table, key_columns[0], keyed) if key_columns else all_places,
+            keys=keys,
             costs=np.concatenate(costs) if costs else None,
         )
 
@@ -111,6 +116,11 @@ class LocalDataset(Dataset):
         if join_on and join_on != BY_POSITION:
             return join_on
         return self.score.stacked.id_column if self.score.stacked else None
+
+    def _positions(self, table: Table, places: Array, progress: Progress) -> Array:
+        """Counted from the first row of data, since a header or an empty line shifts the places of one file only."""
+        every_place = [batch.places for batch in table.read([self.reading.label], progress)]
+        return np.concatenate(every_place).searchsorted(places) + 1
 
     def _keys(self, table: Table, column: str, batches: list[Batch]) -> Array:
         rows = concatenated(batches, [column])

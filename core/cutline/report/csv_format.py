@@ -46,7 +46,7 @@ def _rows(name: str, model: Evaluation, rule: Rule) -> list[dict[str, object]]:
 
 def _cuts(model: Evaluation) -> list[float]:
     cuts = [math.inf]
-    while len(cuts) <= EVERY_SCORE_UP_TO:
+    for _ in range(EVERY_SCORE_UP_TO + 1):
         lower = model.ranking.below(cuts[-1])
         if lower is None:
             return cuts

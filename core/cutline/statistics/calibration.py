@@ -54,6 +54,7 @@ def calibrate(ranking: Ranking, deployment: Deployment) -> Calibration:
     if not ranking.probabilities or ranking.bands is not None:
         return Calibration(tuple(bins))
     sums = _sums_by_bin(ranking, deployment.scales, cuts)
+    total = _rescaled_mass(ranking, deployment.scales)
     with_means = []
     gaps = []
     for each, summed in zip(bins, sums, strict=True):
@@ -62,9 +63,9 @@ def calibrate(ranking: Ranking, deployment: Deployment) -> Calibration:
         gaps.append(abs(summed.score - each.positives))
     return Calibration(
         tuple(with_means),
-        brier=math.fsum(summed.squared_error for summed in sums) / ranking.mass,
-        log_loss=math.fsum(summed.log_loss for summed in sums) / ranking.mass,
-        ece=math.fsum(gaps) / ranking.mass,
+        brier=math.fsum(summed.squared_error for summed in sums) / total,
+        log_loss=math.fsum(summed.log_loss for summed in sums) / total,
+        ece=math.fsum(gaps) / total,
     )
 
 
@@ -80,11 +81,16 @@ def neighbourhood(ranking: Ranking, deployment: Deployment, cut: float) -> Bin:
     return _bin(ranking, deployment.scales, lowest, None if stop == math.inf else stop)
 
 
+def _rescaled_mass(ranking: Ranking, scales: ByClass[float]) -> float:
+    """Rescaling holds the total of all rows fixed, but not that of a slice."""
+    return scales.positive * ranking.positive.mass + scales.negative * ranking.negative.mass
+
+
 def _bin_cuts(ranking: Ranking, scales: ByClass[float]) -> list[float]:
     """The lowest score of each bin, ascending."""
     cuts = {ranking.lowest}
     for bins_above in range(1, BINS):
-        mass = ranking.mass * bins_above / BINS * _JUST_UNDER
+        mass = _rescaled_mass(ranking, scales) * bins_above / BINS * _JUST_UNDER
         cuts.add(ranking.cut_flagging(mass, scales))
     return sorted(cuts)
 

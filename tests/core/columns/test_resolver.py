@@ -192,6 +192,11 @@ def test_a_third_value_that_the_filter_removes_is_no_class(label):
         cutline.load("p.csv", label=label)
 
 
+def test_a_constant_score_is_read_and_remarked_on():
+    evaluation = cutline.load(saved("p.csv", {"label": Y, "score": np.full(60, 0.5)}))
+    assert (evaluation.roc_auc, "same score" in evaluation.notes[0]) == (0.5, True)
+
+
 def test_ids_are_never_offered():
     with pytest.raises(Question) as asked:
         cutline.load(saved("p.csv", {"patient_id": IDS * 3, "n": IDS, "label": Y, "ca19": P * 90, "crp": NOISE * 7}))

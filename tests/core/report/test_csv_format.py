@@ -43,7 +43,7 @@ def test_when_lower_is_positive_and_where_a_metric_is_undefined():
     ]
 
 
-@pytest.mark.parametrize(("limit", "step"), [(301, 1), (299, 3)])
+@pytest.mark.parametrize(("limit", "step"), [(300, 1), (299, 3)])
 def test_many_scores_give_a_row_for_each_stop_and_the_chosen_one(limit, step, monkeypatch):
     monkeypatch.setattr(csv_format, "EVERY_SCORE_UP_TO", limit)
     file = saved("p.csv", {"label": [1] * 300, "score": np.arange(300)})

@@ -133,7 +133,6 @@ def test_a_slice_keeps_the_weights_and_scales_of_the_whole(variant):
             assert_intervals(found, case, 0.6)
 
 
-@pytest.mark.xfail(strict=True, reason="The rescaled sums are divided by the slice's mass before rescaling.")
 def test_the_losses_of_a_slice_at_another_prevalence():
     model = record(example.decision(by="region", prevalence="0.1"))["models"][1]
     whole = example.case("b", prevalence="0.1")

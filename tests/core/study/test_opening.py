@@ -126,3 +126,11 @@ def test_stacked_models_find_their_own_rows_in_a_holdout():
     assert cells(opened("p.csv", holdout="later.csv").holdouts[0].at(0.5)) == naive_counts(Y, OTHER_P, 0.5)
     with pytest.raises(CutlineError, match='and not for "a" and "b"'):
         opened("p.csv", holdout=saved("later.csv", {"label": Y, "score": P}))
+
+
+def test_files_of_different_formats_pair_by_position():
+    saved("a.csv", {"label": Y, "score": P})
+    saved("b.parquet", {"label": Y, "score": OTHER_P})
+    (test,) = opened("a.csv", "b.parquet", join_on="position").comparisons().values()
+    (expected,) = opened(saved("c.csv", {"label": Y, "score_a": P, "score_b": OTHER_P})).comparisons().values()
+    assert test.z == expected.z
