@@ -45,10 +45,11 @@ def find_calls(given: Given, label: Label) -> list[Calls]:
     found = []
     for column in given.beside_the_scores:
         is_namesake = column.name == namesake and column.categorical
-        if column.name == label.name or not (is_namesake or holds_calls(column)):
+        surely_calls = is_namesake or column.name in label.calls
+        if column.name == label.name or not (surely_calls or holds_calls(column)):
             continue
         if says_predicted(column.title) or not translation(column, label.column):
-            found.append(Calls(column, _meanings(column, label), is_namesake or plainly_calls(column.title)))
+            found.append(Calls(column, _meanings(column, label), surely_calls or plainly_calls(column.title)))
     return sorted(found, key=lambda calls: (not says_predicted(calls.column.title), calls.column.name))
 
 

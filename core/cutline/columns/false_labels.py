@@ -28,37 +28,33 @@ def check_is_truth(given: Given, winner: Candidate, rivals: list[Candidate], con
     _check_not_a_feature(given, winner, rivals, context)
 
 
-def without_own_calls(found: list[Candidate], context: label_rules.LabelContext) -> list[Candidate]:
-    """Tools call their own prediction "label", so it gives way to another plain name where it behaves like one."""
-    if len([each for each in found if each.strength >= Strength.LINKED]) < 2:
-        return found
+def own_calls(found: list[Candidate], context: label_rules.LabelContext) -> list[Candidate]:
+    """The candidates that behave as a model's calls do, if another is named well enough to be the truth instead."""
+    if len(found) < 2:
+        return []
+    cut = [each for each in found if any(_is_tight_cut(each.column, score) for score in context.scores)]
+    best_uncut = max((each.strength for each in found if each not in cut), default=Strength.POSSIBLE_VALUES)
+    own = [each for each in cut if best_uncut >= min(each.strength, _rank_to_replace(each))]
 
-    def is_own(candidate: Candidate) -> bool:
-        if candidate.strength == Strength.EXPLICIT_NAME or not candidate.column.title.has({"label"}):
-            return False
-        return any(_is_usual_cut(candidate.column, score) or _is_confidence(score) for score in context.scores)
-
-    own = [each for each in found if is_own(each)]
-    rest = [each for each in found if each not in own]
-    cut_exactly = any(_is_usual_cut(each.column, score) for each in own for score in context.scores)
-    needed = Strength.LINKED if cut_exactly else Strength.PLAIN_NAME
-    return rest if any(each.strength >= needed for each in rest) else found
-
-
-def _is_usual_cut(column: Column, score: Column) -> bool:
-    cut = _tight_cut(column, score)
-    usual = 0.5 if score.within_unit else 0
-    return cut is not None and cut[0] <= usual <= cut[1]
+    # Tools call their own prediction "label", and save the confidence in it.
+    called_label = [each for each in found if each.column.title.words == ("label",)]
+    surely_the_truth = any(each.strength >= Strength.PLAIN_NAME for each in found if each not in called_label)
+    if surely_the_truth and any(map(_is_confidence, context.scores)):
+        own += called_label
+    return own
 
 
-def _tight_cut(column: Column, score: Column) -> tuple[float, float] | None:
-    """The gap in which a cut gives the column exactly, if that is too neat for the column to be the truth."""
+def _rank_to_replace(candidate: Candidate) -> Strength:
+    return Strength.EXPLICIT_NAME if candidate.strength == Strength.EXPLICIT_NAME else Strength.LINKED
+
+
+def _is_tight_cut(column: Column, score: Column) -> bool:
+    """One cut gives the column exactly, through scores too close together for it to be the truth."""
     found = separation(column, score) if column.two_valued else None
     if found is None or len(score.known) < _ENOUGH_ROWS or found.fewest_rows < 3:
-        return None
+        return False
     gap = found.lowest_above - found.highest_below
-    whole_range = score.known.max() - score.known.min()
-    return (found.highest_below, found.lowest_above) if gap < _WIDE_GAP * whole_range else None
+    return bool(gap < _WIDE_GAP * (score.known.max() - score.known.min()))
 
 
 def _is_confidence(score: Column) -> bool:
@@ -83,7 +79,7 @@ def _check_not_own_calls(
         return
     rivals = [each for each in rivals if each.strength >= Strength.PLAUSIBLE_VALUES]
     for score in context.scores:
-        if _tight_cut(column, score):
+        if _is_tight_cut(column, score):
             sign = f"one cut of {quoted(score.name)} gives {quoted(column.name)} exactly"
         elif not context.calls and _looks_like_pipeline_output(column, score, rivals):
             sign = f"{quoted(score.name)} is never below 0.5"

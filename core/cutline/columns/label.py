@@ -7,7 +7,7 @@ from cutline.base.text import listed, quoted
 from cutline.columns.classes import MAX_CLASSES, NONE, class_key, classes_of, conventional, synonyms
 from cutline.columns.column import Column
 from cutline.columns.evidence import Candidate, Strength, candidates, names_of, strongest
-from cutline.columns.false_labels import check_is_truth, grades_calls, no_label, which_label, without_own_calls
+from cutline.columns.false_labels import check_is_truth, grades_calls, no_label, own_calls, which_label
 from cutline.columns.given import Given
 from cutline.columns.question import Question
 from cutline.columns.relations import (
@@ -34,6 +34,8 @@ class Label:
     reason: str = "--label names it"
     passed_over: tuple[str, ...] = ()
     by_plain_name: bool = True
+    calls: tuple[str, ...] = ()
+    """Columns that could have been taken for it, and turned out to be a model's calls."""
 
     @property
     def name(self) -> str:
@@ -51,7 +53,8 @@ def choose_label(given: Given) -> Label:
     pool = [_as_label(given, column) for column in given.free if not joined or column.name in joined]
     pool = [column for column in pool if label_rules.could_be_truth(column, context)]
     found = _one_of_each_twin(given, candidates(pool, label_rules.RULES, context))
-    found = without_own_calls(_without_settings(found), context)
+    calls = own_calls(found, context)
+    found = _without_settings([each for each in found if each not in calls])
 
     winner = _winner(given, found)
     rivals = [each for each in found if each is not winner and not each.column.constant]
@@ -61,7 +64,13 @@ def choose_label(given: Given) -> Label:
     worth_naming = Strength.TELLING_WORD if by_plain_name else Strength.PLAUSIBLE_VALUES
     passed_over = [each for each in rivals if each.strength >= worth_naming and not grades_calls(each.column)]
     label = _label_from(given, winner.column)
-    return replace(label, reason=winner.reason, passed_over=names_of(passed_over), by_plain_name=by_plain_name)
+    return replace(
+        label,
+        reason=winner.reason,
+        passed_over=names_of(passed_over),
+        by_plain_name=by_plain_name,
+        calls=names_of(calls),
+    )
 
 
 def _context(given: Given) -> label_rules.LabelContext:
@@ -134,12 +143,19 @@ def _could_be_every_label(key: str) -> bool:
     return is_number(key) or conventional([key]) is not None
 
 
+def _is_only_an_event(column: Column) -> bool:
+    """As Exited is, and IsActiveMember is not."""
+    return bool(column.title.topic) and all(map(label_rules.is_event, column.title.topic))
+
+
 def _winner(given: Given, found: list[Candidate]) -> Candidate:
     best = strongest(found)
     if len(best) > 1 and best[0].strength >= Strength.TELLING_WORD:
         # Between equal names, values that suit a label decide.
         two_valued = [each for each in best if each.column.two_valued]
         best = [each for each in two_valued if each.column.says_positive] or two_valued or best
+    if len(best) > 1 and all(any(map(label_rules.is_event, each.column.title.words)) for each in best):
+        best = [each for each in best if _is_only_an_event(each.column)] or best
     if best and best[0].strength == Strength.TELLING_WORD and not best[0].column.says_positive:
         # A telling word is not enough to prefer web and store to 0 and 1.
         best += [each for each in found if each.column.flag]

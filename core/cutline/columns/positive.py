@@ -1,16 +1,17 @@
-"""Which class is positive. It never comes from AUC, order or frequency."""
+"""Which class is positive. It is never chosen by AUC, order or frequency."""
 
 from dataclasses import dataclass
 
 from cutline.base.text import listed, quoted, shell_word, suggestion
-from cutline.columns.calls import Calls, calls_of
+from cutline.columns.calls import Calls, calls_of, could_be_confidence
 from cutline.columns.classes import as_classes, class_key, conventional
 from cutline.columns.column import Column
 from cutline.columns.given import Given
 from cutline.columns.label import Label
 from cutline.columns.question import Question
-from cutline.columns.relations import sum_to_one
+from cutline.columns.relations import BEYOND_CHANCE, association, sum_to_one
 from cutline.columns.rules.class_scores import ClassScore
+from cutline.tables import vocabulary
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,7 @@ def positive_for(
         or _by_name_of_scores(label, set(named.values()), lower)
         or usual_positive(label)
         or _by_calls(label, scores, calls, lower)
+        or _by_meaning(label, scores, calls, lower)
     )
     if positive is None:
         raise which_class(label, scores)
@@ -103,6 +105,31 @@ def _by_calls(label: Label, scores: list[Column], found: list[Calls], lower: boo
     return Positive(str(key), reason, obvious=False, from_calls=True)
 
 
+def unusual_class(label: Label) -> Positive | None:
+    """Of two classes, the one that stands against an ordinary one, as spam does against ham."""
+    unusual = [key for key in label.classes if key not in vocabulary.ORDINARY]
+    if len(label.classes) != 2 or len(unusual) != 1:
+        return None
+    return Positive(unusual[0], "the other class is the ordinary one", obvious=False)
+
+
+def _by_meaning(label: Label, scores: list[Column], calls: list[Calls], lower: bool) -> Positive | None:
+    """Nothing says that the scores are for the unusual class, so it stands only if they clearly rise with it.
+
+    If they fall with it, the other class is not taken instead. That would hide a model that runs backwards.
+    """
+    positive = unusual_class(label)
+    if positive is None:
+        return None
+    for score in scores:
+        if any(each.plain for each in calls) and could_be_confidence(score, len(label.classes)):
+            continue  # It can be converted for either class.
+        rise = association(label.column, positive.key, score) or 0
+        if (-rise if lower else rise) < BEYOND_CHANCE:
+            return None
+    return positive
+
+
 def _check_every_class_is_scored(label: Label, by_class: dict[Column, ClassScore]) -> None:
     """Beside the probabilities of two classes, a third value marks rows to leave out, and not more negatives."""
     scored = {named.key for named in by_class.values()}
@@ -128,7 +155,8 @@ def which_class(label: Label, scores: list[Column]) -> Question:
         ask = f"Every label in {quoted(label.name)} is {quoted(shown[0])}. Which class is positive?"
         way_out = "Pass --positive CLASS, even if no row has it."
     else:
-        subject = f"does {quoted(scores[0].name)} predict" if scores else "is positive"
+        for_one_class = scores and not could_be_confidence(scores[0], len(shown))
+        subject = f"does {quoted(scores[0].name)} predict" if for_one_class else "is positive"
         ask = f"Which class {subject}, {listed(shown, 'or')}?"
         way_out = f"Pass {' or '.join(f'--positive {shell_word(name)}' for name in shown)}."
     return Question(ask, way_out, label.name, about_class=True)

@@ -15,7 +15,7 @@ from cutline.columns.column import Column
 from cutline.columns.excerpt import Excerpt
 from cutline.columns.given import Given, ScoreColumns
 from cutline.columns.label import Label, choose_label
-from cutline.columns.positive import Positive, positive_for, stated_positive, usual_positive, which_class
+from cutline.columns.positive import Positive, positive_for, stated_positive, unusual_class, usual_positive, which_class
 from cutline.columns.question import Question
 from cutline.columns.reading import Classes, Reading, Reason, Score
 from cutline.columns.row_roles import find_row_roles
@@ -111,7 +111,9 @@ def _choose_scores(given: Given, label: Label, by_class: dict[Column, ClassScore
     expected = stated_positive(given, label) or usual_positive(label)
     several_are_scored = len({named.key for named in by_class.values()}) > 1
     if expected is None and several_are_scored and not (given.scores or given.options.fit):
-        raise which_class(label, [])
+        expected = unusual_class(label)
+        if expected is None:
+            raise which_class(label, [])
     context = ScoreContext(label.column.title, by_class, expected.key if expected else None)
     return choose_scores(given, label, context)
 

@@ -18,7 +18,7 @@ from cutline.tables import vocabulary
 _MOST_COMPARED = 24
 """Beyond this many, columns are a model's features or a list of its outputs, and are not compared in pairs."""
 _WIDE_TABLE = 50
-_FEATURES_OF_A_DATA_SET = 3
+_FEATURES_OF_A_DATA_SET = 2
 """With this many other numbers in it, a table may well have no score at all."""
 _OF_A_MODEL = (
     (vocabulary.MODEL | vocabulary.MODEL_KIND | vocabulary.CALLER | vocabulary.EVENT)
@@ -41,6 +41,7 @@ def choose_scores(given: Given, label: Label, context: rules.ScoreContext) -> Ch
     found = _candidates(given, label, context)
     distinct = _without_derived(found, context)
     best = _without_features(strongest(distinct), distinct)
+    best = _with_unfamiliar_models(best, distinct, label)
     doubtful = _doubtful(best, distinct) or _with_a_stranger(best, label)
     if not best or doubtful:
         raise _question(given, label, doubtful, distinct)
@@ -106,11 +107,23 @@ def _features(found: list[Candidate]) -> int:
 def _without_features(best: list[Candidate], found: list[Candidate]) -> list[Candidate]:
     """Of equally named columns, drop those that are more likely to be a model's inputs or its raw outputs."""
     probabilities = [each for each in best if each.column.within_unit]
+    if best and best[0].strength == Strength.POSSIBLE_VALUES:
+        return [each for each in best if not each.column.title.has(vocabulary.ATTRIBUTE)]
     if best and best[0].strength == Strength.EXPLICIT_NAME:
         return probabilities or best
     if best and best[0].strength == Strength.TELLING_WORD and _features(found):
         return [each for each in best if _says_model_output(each.column)] or probabilities or best
     return best
+
+
+def _with_unfamiliar_models(best: list[Candidate], found: list[Candidate], label: Label) -> list[Candidate]:
+    """In a table of nothing but probabilities, some named only for their models, the rest are models too."""
+    bare_names = all(each.column.title.has(vocabulary.MODEL) and not each.column.title.says_score for each in best)
+    if not best or best[0].strength != Strength.TELLING_WORD or not bare_names or _features(found):
+        return best
+    unit = [each for each in found if each.column.within_unit and not surely_unrelated(label.column, each.column)]
+    models = [each for each in found if each in best or each in unit]
+    return models if len(models) <= MAX_MODELS else best
 
 
 def _doubtful(best: list[Candidate], found: list[Candidate]) -> list[Candidate]:
@@ -119,7 +132,7 @@ def _doubtful(best: list[Candidate], found: list[Candidate]) -> list[Candidate]:
         return []
     if len(best) > 1 and not _are_models(best):
         return best
-    if best[0].strength <= Strength.TYPICAL_VALUES:
+    if max(each.strength for each in best) <= Strength.TYPICAL_VALUES:
         return best if _could_be_features(best, found) else []
     rivals = [each for each in found if each not in best and _outweighs_the_name(each, best)]
     return [*best, *rivals] if rivals else []

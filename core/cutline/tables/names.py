@@ -18,7 +18,9 @@ _MADE_UP = r"column \d+|Unnamed: \d+|__index_level_\d+__"
 
 _LONGEST_RUN = 40
 _SHORTEST_STEM = 5
-_JOINABLE = sorted((word for word in vocabulary.KNOWN if len(word) > 2 or word in ("y", "is", "gt")), key=len)[::-1]
+# A letter or two would be found inside any word, unless they are a whole word of their script.
+_SHORT_WORDS = {word for word in vocabulary.KNOWN if len(word) < 3 and word.isascii()} - {"y", "is", "gt"}
+_JOINABLE = sorted(vocabulary.KNOWN - _SHORT_WORDS, key=lambda word: (-len(word), word))
 _ENDINGS = ("probability", "prediction", "proba", "score", "label", "prob", "pred")
 
 
@@ -61,6 +63,10 @@ class Name:
 
     def shares_topic(self, other: "Name") -> bool:
         return any(same_stem(ours, theirs) for ours in self.topic for theirs in other.topic)
+
+    def is_about_the_same_as(self, longer: "Name") -> bool:
+        """Its whole topic is in the other name, as that of is_fraud is in xgb_fraud_score."""
+        return bool(self.topic) and all(any(same_stem(ours, theirs) for theirs in longer.topic) for ours in self.topic)
 
     @property
     def says_score(self) -> bool:

@@ -7,10 +7,13 @@ def _words(text: str) -> frozenset[str]:
 
 # The truth
 
-TRUTH = _words("true truth groundtruth gt actual actuals observed expected verdad verdadero vrai wahr 正解 真实 真值")
+TRUTH = _words(
+    "true truth groundtruth gt actual actuals observed expected verdad verdadero vrai wahr aktual gercek "
+    "正解 真实 真值 实际 실제"
+)
 VOUCHED = _words("gold golden reference ref obs real reel human expert manual analyst annotator reviewer")
 """Alone or beside a word for a class these mean the truth, but beside any other they are ordinary words."""
-LABEL = _words("label labels lbl target targets etiqueta etiquette rotulo 标签 ラベル")
+LABEL = _words("label labels lbl target targets etiqueta etiquette rotulo 标签 ラベル 라벨")
 OUTCOME = _words("y class classes outcome response clase classe klasse")
 EVENT = _words(
     "abnormal active anomaly attack attrition bad cancer case churn click conversion converted correct dead death "
@@ -24,30 +27,42 @@ ATTRIBUTE = _words(
     "season sex smoker weekday weekend year"
 )
 """What describes a row, and is hardly ever what a model predicts."""
+ORDINARY = _words(
+    "authentic background benign bonafide clean control controls ctrl decoy genuine good ham harmless healthy human "
+    "inactive legit legitimate none normal ok real safe"
+)
+"""The class from which the other is told apart."""
 EARLIER = _words("previous prev prior past last history")
 
 # A model's output
 
 PREDICTED = _words(
     "pred preds predict predicted prediction predictions predic prediccion predicho predito vorhersage fitted yhat "
-    "phat 预测 予測"
+    "phat prediksi previsto tahmin "
+    "预测 予測 예측"
 )
 DECIDED = _words("flagged flag alert alerted blocked detected guess decision verdict model output classified")
 CALLER = _words("judge llm ai answer classification result top")
 PROBABILITY = _words(
     "prob probs proba probas probability probabilities probabilidad probabilidade probabilite wahrscheinlichkeit "
-    "確率 概率"
+    "probabilitas "
+    "確率 概率 확률"
 )
 SCORE = _words("score scores puntuacion スコア 得分")
-LOGIT = _words("logit logits logodds odds llr margin logprob logprobs")
-VAGUE_SCORE = _words("p pr risk output outputs likelihood propensity posterior decision similarity distance")
+LOGIT = _words("logit logits logodds llr logprob logprobs")
+VAGUE_SCORE = _words(
+    "p pr pd risk output outputs likelihood propensity posterior decision odds margin similarity cosine distance "
+    "reconstruction"
+)
 CONFIDENCE = _words("confidence conf certainty logprob")
 MODEL = _words(
-    "adaboost ann baseline bayes bert boosting calibrated catboost cnn densenet distilbert dnn dt ensemble forest gb "
-    "gbdt gbm gbt glm gnb gnn gpt knn lasso lda lgb lgbm lightgbm logistic logreg lr lstm mlp nb nn regression resnet "
-    "rf ridge rnn roberta stacking svc svm transformer tree vit xgb xgboost"
+    "adaboost ann baseline bayes bert boost boosting calibrated catboost cnn densenet distilbert dnn dt ensemble "
+    "forest gb gbdt gbm gbt glm gnb gnn gpt knn lasso lda lgb lgbm lightgbm logistic logreg lr lstm mlp nb nn "
+    "regression resnet rf ridge rnn roberta stacking svc svm transformer tree vit xgb xgboost"
 )
-NOT_A_SCORE = _words("threshold cutoff time latency ms seconds count version loss error std rank entropy")
+NOT_A_SCORE = _words("threshold cutoff time latency ms seconds count version std rank")
+MISFIT = _words("loss error errors residual entropy uncertainty")
+"""Usually worked out from the score, but a score in its own right to an anomaly detector."""
 FEATURE = _words("x v f pc feat feature features emb embedding dim")
 
 # Everything else

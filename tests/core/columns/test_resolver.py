@@ -142,6 +142,8 @@ def test_each_choice_has_its_reason():
         ),
         ({"label": Y, "raw_score": LOGIT, "anomaly_score": NOISE * 90}, ["raw_score", "anomaly_score"]),
         ({"label": Y, "xgb_prob": P, "tenure": POINTS, "svm_score": NOISE * 4 - 2}, ["xgb_prob", "svm_score"]),
+        ({"target": Y, "oof_xgb": NOISE, "oof_cat": P}, ["oof_xgb", "oof_cat"]),
+        ({"y": Y, "m1_p_0": Q, "m1_p_1": P, "m2_p_0": 1 - NOISE, "m2_p_1": NOISE}, ["m1_p_1", "m2_p_1"]),
         ({"label": Y, "prob_a": P, "prob_b": P**2}, ["prob_a", "prob_b"]),
         ({"label": Y, "score": P, "prob": P}, ["prob"]),
     ],

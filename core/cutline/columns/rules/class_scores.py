@@ -23,6 +23,8 @@ Stem = tuple[str, ...]
 class ClassScore:
     key: str
     stem: Stem
+    spelled: str
+    """The class, as the name has it."""
 
     @property
     def bare(self) -> bool:
@@ -56,9 +58,10 @@ def scores_by_class(
 
     named: dict[Column, ClassScore] = {}
     for stem, family in families.items():
-        # A bare pos is as likely to be a feature, unless neg makes up the rest.
+        # A bare pos may be a feature and true_prob may be anything, unless the other class makes up the rest.
         by_own_name = any(_class_in(column.title, spellings, keys) for column in family)
-        surely_scores = by_own_name or not _is_bare(stem) or sum_to_one(list(family))
+        loosely_named = _is_bare(stem) or any(found.spelled == "true" for found in family.values())
+        surely_scores = by_own_name or not loosely_named or sum_to_one(list(family))
         if surely_scores and _numbers_are_classes(stem, family, columns):
             named |= family
     return {column: named[column] for column in columns if column in named}
@@ -88,8 +91,8 @@ def _class_in(name: Name, spellings: Mapping[str, str], keys: list[str]) -> Clas
                 continue
             if before and before[-1] in words.NEGATION and len(keys) == 2:
                 (opposite,) = set(keys) - {key}
-                return ClassScore(opposite, before[:-1] + after)
-            return ClassScore(key, before + after)
+                return ClassScore(opposite, before[:-1] + after, spelled)
+            return ClassScore(key, before + after, spelled)
     return _class_in_unspaced_script(name, spellings)
 
 
@@ -113,7 +116,7 @@ def _class_in_unspaced_script(name: Name, spellings: Mapping[str, str]) -> Class
     if not inside:
         return None
     longest = max(inside, key=len)
-    return ClassScore(spellings[longest], name_of(text.replace(longest, " ")).words)
+    return ClassScore(spellings[longest], name_of(text.replace(longest, " ")).words, longest)
 
 
 def _alias_in(name: Name, spellings: Mapping[str, str], keys: list[str]) -> ClassScore | None:
@@ -135,16 +138,20 @@ def _holds_scores(column: Column, found: ClassScore) -> bool:
 
 def _numbers_are_classes(stem: Stem, family: dict[Column, ClassScore], columns: list[Column]) -> bool:
     """A number is a class in p0 and p1, but not in model_1, or in score_1 beside score_2."""
-    by_number = any(is_number(word) and word not in stem for column in family for word in column.title.words)
-    if not by_number:
+    if not any(is_number(found.spelled) for found in family.values()):
         return True
-    pattern = tuple(word for word in stem if not is_number(word))
-    numbered = [column for column in columns if column.title.words != column.title.without_numbers == pattern]
+    numbered = [column for column in columns if _is_numbered(column.title, stem)]
     if len(numbered) > 1:
         whole_family = len(family) == len(numbered)
         return whole_family and (sum_to_one(list(family)) or says_logits(stem))
     inside_a_list = re.search(r"\.\d+\.", next(iter(family)).name)
-    return bool(stem) and set(stem) <= _IN_A_GENERIC_NAME and not inside_a_list
+    return bool(stem) and set(stem) <= _IN_A_GENERIC_NAME | words.MODEL and not _is_bare(stem) and not inside_a_list
+
+
+def _is_numbered(name: Name, stem: Stem) -> bool:
+    """Whether a name is this stem and one number."""
+    found = name.words
+    return any(is_number(word) and found[:index] + found[index + 1 :] == stem for index, word in enumerate(found))
 
 
 def says_logits(stem: Stem) -> bool:

@@ -58,8 +58,11 @@ def _describes_the_row(column: Column, context: LabelContext) -> bool:
     if name.has(words.TRUTH | words.LABEL) or any(rule(column, context) for rule in _LINKS):
         return False
     says_split = set(column.classes) <= words.TRAINING | words.HELD_OUT or name.has(words.TRAINING | {"split"})
-    says_attribute = name.has(words.ATTRIBUTE | words.EARLIER | words.MODEL_KIND | words.WEIGHT)
-    return says_split or says_attribute or (name.says_id and not name.has(_ABOUT_CLASSES))
+    # As in gender_Male, but not in two_year_relapse.
+    subject = next((word for word in name.words if word in name.topic), "")
+    says_attribute = subject in words.ATTRIBUTE and not name.has(words.EVENT)
+    says_other = name.has(words.EARLIER | words.MODEL_KIND | words.WEIGHT)
+    return says_split or says_attribute or says_other or (name.says_id and not name.has(_ABOUT_CLASSES))
 
 
 def _is_plain(name: Name, also: frozenset[str] = frozenset()) -> bool:
@@ -101,11 +104,15 @@ def name_holds_a_word_for_the_truth(column: Column, context: LabelContext) -> Ev
     return None
 
 
+def is_event(word: str) -> bool:
+    return any(same_stem(word, event) for event in words.EVENT)
+
+
 def name_is_an_event(column: Column, context: LabelContext) -> Evidence | None:
     """churned, is_fraud, diagnosis"""
     if not (column.two_valued or _has_draws(column)):
         return None
-    if any(same_stem(word, event) for word in context.name(column).words for event in words.EVENT):
+    if any(map(is_event, context.name(column).words)):
         return Evidence(Strength.TELLING_WORD, "it is named for something that classifiers detect")
     return None
 
@@ -113,9 +120,15 @@ def name_is_an_event(column: Column, context: LabelContext) -> Evidence | None:
 def a_score_is_named_for_it(column: Column, context: LabelContext) -> Evidence | None:
     """is_fraud beside fraud_score, or churned beside predicted_churned"""
     name = context.name(column)
-    for output in (*context.scores, *context.calls):
-        if output is not column and name.shares_topic(output.title) and not name.has(words.MODEL | words.EARLIER):
+    if name.has(words.MODEL | words.EARLIER):
+        return None
+    outputs = [each for each in (*context.scores, *context.calls) if each is not column]
+    for output in outputs:
+        if name.is_about_the_same_as(output.title):
             return Evidence(Strength.LINKED, f"{quoted(output.name)} is named for it")
+    for output in outputs:
+        if name.shares_topic(output.title):
+            return Evidence(Strength.TELLING_WORD, f"it shares a word with {quoted(output.name)}")
     return None
 
 

@@ -7,11 +7,14 @@ from cutline.columns.column import Column
 from cutline.columns.evidence import Evidence, Strength
 from cutline.columns.rules.calls import says_predicted
 from cutline.columns.rules.class_scores import ClassScore, is_class_list
+from cutline.columns.rules.label import is_event
 from cutline.tables import vocabulary as words
-from cutline.tables.names import Name, is_number, same_stem
+from cutline.tables.names import Name, is_number
 
 _SURE_WORDS = words.PROBABILITY | words.SCORE | words.LOGIT | words.PREDICTED
 _VAGUE_WORDS = words.VAGUE_SCORE | words.CONFIDENCE
+_TOO_COMMON = frozenset({"p", "pr", "pd", "distance", "margin", "odds"})
+"""In a longer name, these say nothing."""
 _IN_A_PLAIN_NAME = _SURE_WORDS | _VAGUE_WORDS | words.FILLER | {"y", "model", "class", "label", "positive", "pos"}
 
 
@@ -28,7 +31,10 @@ class ScoreContext:
 def could_be_a_score(column: Column) -> bool:
     """Nothing rules it out. A plain name stands even over text, so that the message can be about that text."""
     name = column.title
-    if name.says_other_number or is_class_list(name) or name.has(words.WEIGHT) or _is_chance_of_the_truth(name):
+    about_the_score = name.has(words.MISFIT) and name.has(_SURE_WORDS | words.MODEL)
+    if name.says_other_number or about_the_score:
+        return False
+    if is_class_list(name) or name.has(words.WEIGHT) or _is_chance_of_the_truth(name):
         return False
     if _is_plain(name) and name.says_score and not name.has({"label", "class"}):
         return True
@@ -79,7 +85,8 @@ def name_holds_a_word_for_a_score(column: Column, context: ScoreContext) -> Evid
         counts_points = not column.fractional and not name.has(words.MODEL | words.CALLER | _VAGUE_WORDS)
         strength = Strength.TYPICAL_VALUES if counts_points else Strength.TELLING_WORD
         return Evidence(strength, "its name holds a word for a score")
-    if name.has(_VAGUE_WORDS - {"p", "pr", "distance"}) and column.fractional:
+    named_for_an_event = column.within_unit and len(name.words) == 1 and is_event(name.words[0])
+    if column.fractional and (named_for_an_event or name.has(_VAGUE_WORDS - _TOO_COMMON)):
         return Evidence(Strength.VAGUE_NAME, "its name hints at a score")
     return None
 
@@ -97,7 +104,7 @@ def named_for_the_label(column: Column, context: ScoreContext) -> Evidence | Non
     name, label = column.title, context.label
     if label is None or not label.topic or column in context.by_class:
         return None
-    about_the_label = all(any(same_stem(word, ours) for ours in name.topic) for word in label.topic)
+    about_the_label = label.is_about_the_same_as(name)
     a_score = name.has(_SURE_WORDS | _VAGUE_WORDS) or (column.fractional and column.within_unit)
     if about_the_label and a_score:
         return Evidence(Strength.LINKED, f"it is named for {quoted(label.text)}")
@@ -105,10 +112,11 @@ def named_for_the_label(column: Column, context: ScoreContext) -> Evidence | Non
 
 
 def values_are_scores(column: Column, context: ScoreContext) -> Evidence | None:
-    if column.numbers is None or column.title.has(words.ATTRIBUTE):
+    if column.numbers is None:
         return None
     numbered_feature = column.title.has(words.FEATURE) and column.title.words != column.title.without_numbers
-    if column.within_unit and column.fractional and not numbered_feature:
+    says_otherwise = numbered_feature or column.title.has(words.MISFIT | words.ATTRIBUTE)
+    if column.within_unit and column.fractional and not says_otherwise:
         return Evidence(Strength.TYPICAL_VALUES, "its values could be probabilities")
     return Evidence(Strength.POSSIBLE_VALUES, "it holds numbers")
 
