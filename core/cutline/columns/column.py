@@ -55,7 +55,7 @@ class Column:
 
     @property
     def empty(self) -> bool:
-        return not self.glimpse and len(self.distinct) <= FEW_VALUES and not self.classes
+        return self.constant and not self.classes
 
     @property
     def constant(self) -> bool:
@@ -123,6 +123,12 @@ class Column:
     @property
     def never_below_half(self) -> bool:
         return self.within_unit and bool(self.known.min() >= 0.5)
+
+    @property
+    def in_order(self) -> bool:
+        """Its numbers only rise, or only fall, from row to row."""
+        earlier, later = self.known[:-1], self.known[1:]
+        return len(later) > 0 and bool((later >= earlier).all() or (later <= earlier).all())
 
     @cached_property
     def id_like(self) -> bool:

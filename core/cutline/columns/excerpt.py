@@ -10,7 +10,7 @@ from cutline.base.progress import Progress
 from cutline.columns.column import Column
 from cutline.columns.question import ColumnPreview
 from cutline.tables.numbers import as_text
-from cutline.tables.table import HEAD_ROWS, Batch, Table
+from cutline.tables.table import HEAD_ROWS, Batch, Table, concatenated
 from cutline.tables.where import RowFilter
 
 Census = Counter[tuple[str | None, ...]]
@@ -52,3 +52,12 @@ class Excerpt:
             for *values, rows in frame.group_by(frame.columns, maintain_order=True).len().rows():
                 counts[tuple(values)] += rows
         return counts
+
+    def whole_cases(self, ids: str, others: Sequence[str]) -> list[Column]:
+        """These columns, for every row of the table that has one of a few thousand ids."""
+        one_in = 1 + self.table.expected_rows // HEAD_ROWS
+        columns = [ids, *others]
+        batches = self.table.read(columns, self.progress, doing="Checking")
+        drawn = (batch.keep((as_text(batch[ids]).hash() % one_in == 0).to_numpy()) for batch in batches)
+        rows = concatenated(drawn, columns)
+        return [Column(name, rows[name]) for name in columns]

@@ -12,6 +12,8 @@ from cutline.ranking.sorting import Array
 _ROUNDING = 0.02
 """How far from 1 rounded probabilities can add up."""
 _ENOUGH_OF_A_CLASS = 8
+_PLENTY_OF_A_CLASS = 150
+"""More rows count as no more, or in a large table the faintest link would pass for a model's."""
 BEYOND_CHANCE = 2.0
 """In standard errors."""
 
@@ -92,8 +94,10 @@ def sum_to_one(columns: Sequence[Column]) -> bool:
 
 def is_winning_share_of(column: Column, probability: Column) -> bool:
     """Whether it is the larger of a probability and its complement."""
-    if not (column.never_below_half and probability.within_unit) or probability.never_below_half:
+    if not (column.never_below_half and probability.within_unit):
         return False
+    if not probability.known.min() < 0.5 < probability.known.max():
+        return False  # Then it is only the same probability, or its complement.
     ours, theirs = _both_known(column, probability)
     return bool((abs(ours - np.maximum(theirs, 1 - theirs)) <= _ROUNDING).all())
 
@@ -104,8 +108,9 @@ def _standard_errors_apart(members: Array, others: Array) -> float | None:
     if min(len(members), len(others)) < _ENOUGH_OF_A_CLASS:
         return None
     outranked = (others.searchsorted(members, "left") + others.searchsorted(members, "right")).sum() / 2
-    pairs = len(members) * len(others)
-    return float(outranked - pairs / 2) / math.sqrt(pairs * (len(members) + len(others) + 1) / 12)
+    lead = float(outranked) / (len(members) * len(others)) - 0.5
+    ours, theirs = min(len(members), _PLENTY_OF_A_CLASS), min(len(others), _PLENTY_OF_A_CLASS)
+    return lead / math.sqrt((ours + theirs + 1) / (12 * ours * theirs))
 
 
 def association(classes: Column, key: str, other: Column) -> float | None:

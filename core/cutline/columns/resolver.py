@@ -103,7 +103,8 @@ def _resolve(given: Given) -> Choice:
 
     watched = [*rows.watched, *_could_come_alive(given, label)]
     might_convert = bool(unsettled) and (bool(calls) or any(column.empty for column in watched))
-    tentative = positive.from_calls or might_convert or len(watched) > _MOST_WATCHED
+    misleading = _sorted_rows_could_mislead(given, label, columns, rests_on_values=bool(calls))
+    tentative = positive.from_calls or might_convert or misleading or len(watched) > _MOST_WATCHED
     return Choice(reading, {column.name: frozenset(column.classes) for column in watched}, tentative)
 
 
@@ -209,6 +210,17 @@ def _facts(given: Given, label: Label, scores: list[Score], classes: Classes) ->
     if label.ignored:
         found.append(notes.NotALabel(label.name, tuple(sorted(label.ignored))))
     return found
+
+
+def _sorted_rows_could_mislead(given: Given, label: Label, scores: list[Column], rests_on_values: bool) -> bool:
+    """The first rows of a sorted table are unlike the rest, which matters wherever values helped to decide."""
+    rivals = []
+    if not given.scores:
+        others = [column for column in given.beside_the_scores if column not in scores][:_MOST_WATCHED]
+        rivals = [each for each in others if each.title.says_score or (each.within_unit and each.fractional)]
+    if not (rests_on_values or rivals or not label.by_plain_name):
+        return False
+    return label.column.constant or any(column.in_order for column in (*scores, *rivals))
 
 
 def _could_come_alive(given: Given, label: Label) -> list[Column]:

@@ -1,6 +1,7 @@
 """Whether a table holds several models' scores in one column, with another that says whose each row is."""
 
 from collections import Counter, defaultdict
+from typing import NamedTuple
 
 from cutline.base.errors import CutlineError
 from cutline.base.options import MAX_MODELS
@@ -11,8 +12,11 @@ from cutline.columns.given import Given
 from cutline.columns.label import Label
 from cutline.columns.reading import StackedModel, Subset
 from cutline.columns.rules.rows import are_names_of_models, says_model
+from cutline.tables.numbers import as_text
 
-_MOST_IDS_TRIED = 30
+_MOSTLY = 0.7
+"""A model may have failed on some cases, but not on most."""
+_MOST_IDS_TRIED = 5
 _FEWEST_CASES = 5
 
 
@@ -33,11 +37,14 @@ def stacked_models(given: Given, label: Label, column: Column) -> list[StackedMo
     if len(names) < 2:
         return []
 
-    id_column = _shared_id(given, label, column)
+    surely_models = says_model(column.title) and are_names_of_models(frozenset(names))
+    sizes = [counts.total() for counts in labels.values()]
+    if not surely_models and min(sizes) < _MOSTLY * max(sizes):
+        return []
+    id_column, ids_are_unique = _shared_id(given, label, column)
     first, *others = labels.values()
-    same_cases = all(counts == first for counts in others) and not _has_unique_ids(given)
-    by_name = says_model(column.title)
-    if not ((id_column or same_cases) or (by_name and are_names_of_models(frozenset(names)))):
+    same_cases = all(counts == first for counts in others) and not ids_are_unique
+    if not (surely_models or id_column or same_cases):
         return []
     if len(names) > MAX_MODELS:
         raise CutlineError(
@@ -50,29 +57,37 @@ def stacked_models(given: Given, label: Label, column: Column) -> list[StackedMo
     ]
 
 
-def _has_unique_ids(given: Given) -> bool:
-    """Then no case was scored twice. A count of the rows shows nothing, since any table can have one."""
-    for column in given.free:
-        counts_rows = column.title.made_up or column.title.has({"row", "index", "idx", "unnamed"})
-        if column.title.says_id and not counts_rows and len(column.distinct) == len(column.values):
-            return True
-    return False
-
-
-def _shared_id(given: Given, label: Label, models: Column) -> str | None:
+class _Ids(NamedTuple):
+    shared: str | None
     """The column by which the same case turns up under each model, with the same label."""
+    unique: bool
+    """Another shows that no case was scored twice."""
+
+
+def _shared_id(given: Given, label: Label, models: Column) -> _Ids:
     possible = [column for column in given.free if not (column.fractional or column.constant or column.two_valued)]
     possible = [column for column in possible if column.name not in (label.name, models.name)]
-    possible.sort(key=lambda column: (not column.title.says_id, -len(column.distinct), column.name))
-    return next((column.name for column in possible[:_MOST_IDS_TRIED] if _pairs_cases(column, label, models)), None)
+    possible.sort(key=lambda column: (not _names_a_case(column), -len(column.distinct), column.name))
+    unique = False
+    for column in possible[:_MOST_IDS_TRIED]:
+        ids, truths, scorers = given.excerpt.whole_cases(column.name, [label.name, models.name])
+        if _pairs_cases(ids, truths, scorers):
+            return _Ids(column.name, unique=False)
+        unique |= _names_a_case(column) and len(ids.distinct) == len(ids.values)
+    return _Ids(None, unique)
 
 
-def _pairs_cases(ids: Column, label: Label, models: Column) -> bool:
+def _names_a_case(column: Column) -> bool:
+    """A count of the rows does not, since any table can have one."""
+    return column.title.says_id and not column.title.has({"row", "index", "idx", "unnamed", "fold"})
+
+
+def _pairs_cases(ids: Column, label: Column, models: Column) -> bool:
     if len(ids.distinct) < _FEWEST_CASES:
         return False
     truths: dict[object, set[str]] = defaultdict(set)
     scorers: dict[object, Counter[str]] = defaultdict(Counter)
-    for case, truth, model in zip(ids.values.cast(str), label.column.keys, models.keys, strict=True):
+    for case, truth, model in zip(as_text(ids.values), label.keys, models.keys, strict=True):
         if None not in (case, truth, model):
             truths[case].add(truth)
             scorers[case][model] += 1
@@ -82,4 +97,4 @@ def _pairs_cases(ids: Column, label: Label, models: Column) -> bool:
     scored_alike = [counts for counts in scorers.values() if len(counts) > 1 and len(set(counts.values())) == 1]
     rows_of_rarest = min(Counter(model for model in models.keys if model is not None).values(), default=0)
     paired_rows = sum(min(counts.values()) for counts in scored_alike)
-    return paired_rows >= max(_FEWEST_CASES, 0.8 * rows_of_rarest)
+    return paired_rows >= max(_FEWEST_CASES, _MOSTLY * rows_of_rarest)

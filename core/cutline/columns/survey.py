@@ -10,36 +10,39 @@ from cutline.columns.rules.calls import could_be_calls
 from cutline.ranking.sorting import Array
 from cutline.tables import vocabulary
 from cutline.tables.numbers import NumberReader, as_text
-from cutline.tables.table import Batch, concatenated
+from cutline.tables.table import HEAD_ROWS, Batch
 
-_ROWS_OF_A_LATE_VALUE = 200
-"""A class that the first rows lack needs enough rows of its own to be judged by."""
+_FEW_CLASSES = 4
+_ROWS_OF_A_NEW_VALUE = 200
+"""A rare class needs enough rows of its own to be judged by."""
 
 
 def surveyed(head: Excerpt) -> Excerpt:
-    """The first rows, and the telling ones from the rest of the table.
+    """Rows from all through the table, and its telling ones.
 
     Those are the first rows with each value of a column that could hold classes, and the rows with the lowest and
     highest score for each of a model's calls, where that score could need converting.
     """
     table, row_filter = head.table, head.row_filter
     of_classes = [column for column in head.columns.values() if _could_hold_classes(column)]
-    seen = {column.name: set(column.distinct) for column in of_classes}
+    seen = {column.name: set[str]() for column in of_classes}
     seen_past_filter = {name: set[str]() for name in seen if row_filter.condition}
     calls = [column.name for column in of_classes if could_be_calls(column.title)]
     high_scores = [name for name, column in head.columns.items() if _could_need_converting(column)]
 
-    places = [head.rows.places]
-    for batch in table.read([*seen, *high_scores, *row_filter.columns.values()], head.progress, doing="Checking"):
+    needed = [*seen, *high_scores, *row_filter.columns.values()] or table.columns[:1]
+    stride = 1 + table.expected_rows // HEAD_ROWS
+    # A draw, because every so many rows could keep in step with a table that repeats.
+    random = np.random.default_rng(0)
+    places = []
+    for batch in table.read(needed, head.progress, doing="Checking"):
+        places.append(batch.places[random.integers(0, batch.size, -(-batch.size // stride))])
         places += _first_sightings(batch, seen)
         places += _first_sightings(row_filter.apply(batch), seen_past_filter)
         for score in high_scores:
             places += _extremes(batch, score, calls)
 
-    rows = head.rows
-    wanted = np.setdiff1d(np.concatenate(places), rows.places)
-    if len(wanted):
-        rows = concatenated([rows, table.take(wanted, table.columns, head.progress)], table.columns)
+    rows = table.take(np.unique(np.concatenate(places)), table.columns, head.progress)
     return Excerpt(table, rows, row_filter, head.progress, complete=True)
 
 
@@ -65,9 +68,9 @@ def _first_sightings(batch: Batch, seen: dict[str, set[str]]) -> list[Array]:
         new = firsts.filter(pl.Series([text not in known for text in texts]))
         known.update(texts)
         places.append(batch.places[new.to_numpy()])
-        if len(new) and len(known) <= FEW_VALUES:
+        if len(new) and len(known) <= _FEW_CLASSES:
             alike = values.is_in(values.gather(new).implode()).arg_true()
-            spread_out = alike.gather_every(1 + len(alike) // _ROWS_OF_A_LATE_VALUE)
+            spread_out = alike.gather_every(1 + len(alike) // _ROWS_OF_A_NEW_VALUE)
             places.append(batch.places[spread_out.to_numpy()])
     return places
 

@@ -19,6 +19,7 @@ from cutline.datasets.dataset import Dataset, no_usable_rows
 from cutline.datasets.local import LocalDataset
 from cutline.datasets.predictions import PredictionReader
 from cutline.datasets.source_table import SourceTable
+from cutline.ranking.ranking import Ranking
 from cutline.tables.source import Source
 from cutline.tables.table import Table
 
@@ -59,7 +60,7 @@ def _from_first_rows(
         choice = choose_reading(excerpt, shared.options, earlier)
         if choice.tentative or shared.options.fit:
             return None
-        return _ranked(shared, excerpt.table, excerpt, choice, progress)
+        datasets = _ranked(shared, excerpt.table, excerpt, choice, progress)
     except (Question, NewClass):
         return None
     except CutlineError:
@@ -67,6 +68,14 @@ def _from_first_rows(
         if any(column.empty for column in excerpt.columns.values()):
             return None
         raise
+    if shared.options.label is None and any(_could_be_own_output(dataset.ranking) for dataset in datasets):
+        return None
+    return datasets
+
+
+def _could_be_own_output(ranking: Ranking) -> bool:
+    """Signs that the label is the model's own calls, which the first rows of a sorted table would not show."""
+    return ranking.separated or (ranking.probabilities and ranking.lowest >= 0.5)
 
 
 def _ranked(shared: SourceTable, table: Table, excerpt: Excerpt, choice: Choice, progress: Progress) -> list[Dataset]:

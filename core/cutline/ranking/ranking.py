@@ -214,6 +214,14 @@ class Ranking:
         """Whether the scores can be read as the probability of the positive class."""
         return not self.lower_is_positive and self.lowest >= 0 and self.highest <= MOST_A_PROBABILITY
 
+    @property
+    def separated(self) -> bool:
+        """Whether both classes are there, and one cut has each on a side of its own."""
+        positive, negative = self.positive.scores, self.negative.scores
+        if not (len(positive) and len(negative)):
+            return False
+        return bool(positive[0] > negative[-1] or negative[0] > positive[-1])
+
     def cut(self, threshold: float) -> float:
         """A user's threshold, turned and rounded as the scores are."""
         with np.errstate(over="ignore"):

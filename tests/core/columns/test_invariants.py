@@ -63,6 +63,21 @@ def test_the_order_of_rows_and_columns_does_not_matter(layout):
         assert meaning(shuffled) == meaning(frame)
 
 
+@pytest.mark.parametrize("layout", sorted({*LAYOUTS, *QUESTIONS} - {"pandas"}))
+def test_nor_does_it_past_the_first_rows(layout):
+    def loaded(frame):
+        try:
+            study = open_study(Request((TableSource("t", MemoryTable.of("t", frame)),), Options()))
+        except Question:
+            return None
+        return [(model.label, model.positive, model.name, round(model.roc_auc, 9)) for model in study.models]
+
+    frame = pl.DataFrame(LAYOUTS[layout] if layout in LAYOUTS else QUESTIONS[layout][0])
+    expected = loaded(frame)
+    for key in (Y, -P):
+        assert loaded(frame[key.argsort(kind="stable").repeat(250)]) == expected
+
+
 @given(st.sampled_from(FLAGS + NUMBERS + TEXTS), st.sampled_from(["label", "y_true", "target"]), seeds)
 def test_plain_names_outrank_telling_words(name, label, random):
     found = meaning(pl.DataFrame({name: unrelated(name, random), label: Y, "score": P}))

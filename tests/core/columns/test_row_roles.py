@@ -108,6 +108,13 @@ class TestPastTheFirstRows:
         first, second = cutline.load_all(self.twice(model=("a", "b")))
         assert (first.rows, second.rows, first.compare(second).method) == (6000, 6000, "DeLong, paired")
 
+    def test_models_whose_rows_are_shuffled_and_a_few_lost(self):
+        truth, scores = predictions(40_000)
+        one = pl.DataFrame({"case": np.arange(40_000), "label": truth, "score": scores})
+        both = pl.concat([one.with_columns(method=pl.lit("a")), one[900:].with_columns(method=pl.lit("b"))])
+        first, second = cutline.load_all(saved("p.parquet", both.sample(fraction=1, shuffle=True, seed=0).to_dict()))
+        assert len(first.compare(second).pairs.a.truth) == 39_100
+
     @pytest.mark.parametrize("order", [("test", "train"), ("train", "test")])
     def test_training_rows(self, order):
         assert cutline.load(self.twice(split=order)).left_out.training == 6000
