@@ -105,7 +105,7 @@ def _looks_like_pipeline_output(column: Column, score: Column, rivals: list[Cand
     # Real scores can all be high, as when only alerts were saved. They then rise with the positive class.
     pair = conventional(column.classes)
     rise = association(column, pair.positive, score) if pair else None
-    return rise is not None and rise < BEYOND_CHANCE and bool(score.known.min() < _NEAR_HALF)
+    return rise is not None and rise.standard_errors < BEYOND_CHANCE and bool(score.known.min() < _NEAR_HALF)
 
 
 def _check_not_a_feature(
@@ -130,7 +130,7 @@ def _check_not_a_feature(
     # A file of labels holds a label somewhere, and so does a file of two bare columns.
     must_be_here = given.table.truth_columns or (len(given.table.columns) == 2 and column.title.made_up)
     if not (well_named or must_be_here) and all(surely_unrelated(column, output) for output in outputs):
-        raise no_label(given, f"{quoted(column.name)} has two values, but the scores have nothing to do with it.")
+        raise no_label(given, f"{quoted(column.name)} has two values, but the scores hardly differ between them.")
 
 
 def _can_be_judged(column: Column, outputs: list[Column]) -> bool:
@@ -139,7 +139,8 @@ def _can_be_judged(column: Column, outputs: list[Column]) -> bool:
 
 def _closest_link(column: Column, outputs: list[Column]) -> float:
     """In standard errors, and 0 if there are too few rows to tell."""
-    return max(abs(association(column, max(column.classes), output) or 0) for output in outputs)
+    links = [association(column, max(column.classes), output) for output in outputs]
+    return max((abs(link.standard_errors) for link in links if link), default=0)
 
 
 def grades_calls(column: Column) -> bool:

@@ -165,7 +165,14 @@ def _winner(given: Given, found: list[Candidate]) -> Candidate:
     if best and best[0].strength > Strength.POSSIBLE_VALUES:
         also_possible = [each for each in found if each in best or each.strength >= Strength.PLAUSIBLE_VALUES]
         raise which_label(given, "", sorted(also_possible, key=lambda each: -each.strength))
-    raise no_label(given, f"These have few values: {listed(names_of(found))}." if found else "")
+    raise no_label(given, _why_no_label(given, found))
+
+
+def _why_no_label(given: Given, found: list[Candidate]) -> str:
+    for column in given.free:
+        if column.title.has(vocabulary.TRUTH | vocabulary.LABEL) and column.fractional and not column.title.says_score:
+            return f"{quoted(column.name)} holds measurements, as in a regression, and cutline needs classes."
+    return f"These have few values: {listed(names_of(found))}." if found else ""
 
 
 def _label_from(given: Given, column: Column) -> Label:

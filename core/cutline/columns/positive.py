@@ -9,7 +9,7 @@ from cutline.columns.column import Column
 from cutline.columns.given import Given
 from cutline.columns.label import Label
 from cutline.columns.question import Question
-from cutline.columns.relations import BEYOND_CHANCE, association, sum_to_one
+from cutline.columns.relations import clearly_rises, sum_to_one
 from cutline.columns.rules.class_scores import ClassScore
 from cutline.tables import vocabulary
 
@@ -90,7 +90,9 @@ def _by_name_of_scores(label: Label, named: set[str], lower: bool) -> Positive |
         key = next((other for other in label.classes if other != key), key)
         reason = "the score is named for the other class, and low values are flagged"
     pair = conventional(label.classes)
-    return Positive(key, reason, obvious=pair is not None and pair.positive == key)
+    if pair is not None and pair.positive == key:
+        return usual_positive(label)
+    return Positive(key, reason, obvious=False)
 
 
 def _by_calls(label: Label, scores: list[Column], found: list[Calls], lower: bool) -> Positive | None:
@@ -124,8 +126,7 @@ def _by_meaning(label: Label, scores: list[Column], calls: list[Calls], lower: b
     for score in scores:
         if any(each.plain for each in calls) and could_be_confidence(score, len(label.classes)):
             continue  # It can be converted for either class.
-        rise = association(label.column, positive.key, score) or 0
-        if (-rise if lower else rise) < BEYOND_CHANCE:
+        if not clearly_rises(label.column, positive.key, score, sign=-1 if lower else 1):
             return None
     return positive
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,7 @@ _ROUNDING = 0.02
 _ENOUGH_OF_A_CLASS = 8
 _PLENTY_OF_A_CLASS = 150
 """More rows count as no more, or in a large table the faintest link would pass for a model's."""
+_WIDE_LEAD = 0.18
 BEYOND_CHANCE = 2.0
 """In standard errors."""
 
@@ -102,27 +104,38 @@ def is_winning_share_of(column: Column, probability: Column) -> bool:
     return bool((abs(ours - np.maximum(theirs, 1 - theirs)) <= _ROUNDING).all())
 
 
-def _standard_errors_apart(members: Array, others: Array) -> float | None:
-    """How far some numbers rank above others, by Mann and Whitney's test. None if either are too few to tell."""
-    members, others = members[~np.isnan(members)], np.sort(others[~np.isnan(others)])
-    if min(len(members), len(others)) < _ENOUGH_OF_A_CLASS:
-        return None
-    outranked = (others.searchsorted(members, "left") + others.searchsorted(members, "right")).sum() / 2
-    lead = float(outranked) / (len(members) * len(others)) - 0.5
-    ours, theirs = min(len(members), _PLENTY_OF_A_CLASS), min(len(others), _PLENTY_OF_A_CLASS)
-    return lead / math.sqrt((ours + theirs + 1) / (12 * ours * theirs))
+class Association(NamedTuple):
+    """How much higher a column is in the rows of one class than in the others."""
+
+    lead: float
+    """The share of pairs of rows in which it is higher, less one half."""
+    standard_errors: float
 
 
-def association(classes: Column, key: str, other: Column) -> float | None:
-    """In standard errors, how much higher another column is in the rows of one class. Its text counts in order."""
+def association(classes: Column, key: str, other: Column) -> Association | None:
+    """Mann and Whitney's test, in which another column's text counts in order. None with too few rows to tell."""
     numbers = other.numbers
     if numbers is None:
         numbers = (other.keys == max(other.classes, default=None)).astype(np.float64)
-    rest = [each for each in classes.classes if each != key]
-    return _standard_errors_apart(numbers[classes.keys == key], numbers[_is_in(classes, rest)])
+    known = ~np.isnan(numbers)
+    members = numbers[known & (classes.keys == key)]
+    others = np.sort(numbers[known & _is_in(classes, classes.classes.keys() - {key})])
+    if min(len(members), len(others)) < _ENOUGH_OF_A_CLASS:
+        return None
+
+    outranked = (others.searchsorted(members, "left") + others.searchsorted(members, "right")).sum() / 2
+    lead = float(outranked) / (len(members) * len(others)) - 0.5
+    ours, theirs = min(len(members), _PLENTY_OF_A_CLASS), min(len(others), _PLENTY_OF_A_CLASS)
+    return Association(lead, lead / math.sqrt((ours + theirs + 1) / (12 * ours * theirs)))
+
+
+def clearly_rises(classes: Column, key: str, score: Column, sign: int = 1) -> bool:
+    """A score is higher in one class beyond chance. With `sign` -1, lower."""
+    found = association(classes, key, score)
+    return found is not None and sign * found.standard_errors >= BEYOND_CHANCE
 
 
 def surely_unrelated(classes: Column, other: Column) -> bool:
-    """There are enough rows to see a link between two classes and another column, and none shows."""
-    link = association(classes, max(classes.classes), other) if classes.two_valued else None
-    return link is not None and abs(link) < BEYOND_CHANCE
+    """There are enough rows to see a link between two classes and another column, and hardly any shows."""
+    found = association(classes, max(classes.classes), other) if classes.two_valued else None
+    return found is not None and abs(found.standard_errors) < BEYOND_CHANCE and abs(found.lead) < _WIDE_LEAD

@@ -6,18 +6,18 @@ The rules in `rules/` give evidence, `label.py` and `scores.py` weigh it, and th
 from dataclasses import dataclass, replace
 
 from cutline.base import notes
-from cutline.base.notes import Note
 from cutline.base.options import Options
 from cutline.base.text import quoted
 from cutline.columns.calls import Calls, calls_of, calls_to_convert_by, could_be_confidence, find_calls
 from cutline.columns.classes import conventional
 from cutline.columns.column import Column
 from cutline.columns.excerpt import Excerpt
+from cutline.columns.explanation import notes_on_facts, notes_on_guesses, reasons_for
 from cutline.columns.given import Given, ScoreColumns
 from cutline.columns.label import Label, choose_label
 from cutline.columns.positive import Positive, positive_for, stated_positive, unusual_class, usual_positive, which_class
 from cutline.columns.question import Question
-from cutline.columns.reading import Classes, Reading, Reason, Score
+from cutline.columns.reading import Classes, Reading, Score
 from cutline.columns.row_roles import find_row_roles
 from cutline.columns.rules.class_scores import ClassScore, scores_by_class
 from cutline.columns.rules.score import ScoreContext
@@ -75,7 +75,7 @@ def _resolve(given: Given) -> Choice:
     beside = [column for column in given.beside_the_scores if column.name != label.name]
     by_class = scores_by_class([*given.score_columns, *beside], label.classes, label.aliases)
     calls = find_calls(given, label)
-    chosen = _choose_scores(given, label, by_class)
+    chosen = _choose_scores(given, label, by_class, calls)
     columns = [score.column for score in chosen.scores]
     positive = positive_for(given, label, columns, by_class, calls)
     rows = find_row_roles(given, label)
@@ -95,8 +95,12 @@ def _resolve(given: Given) -> Choice:
         cost_fn=given.cost_fn,
         where=given.options.where or None,
         training=rows.training,
-        reasons=(*_reasons(given, label, chosen, scores, positive), *rows.reasons),
-        notes=(*_guesses(given, label, chosen, scores, positive), *_facts(given, label, scores, classes), *rows.notes),
+        reasons=(*reasons_for(given, label, chosen, scores, positive), *rows.reasons),
+        notes=(
+            *notes_on_guesses(given, label, chosen, scores, positive),
+            *notes_on_facts(given, label, scores, classes),
+            *rows.notes,
+        ),
     )
     if given.excerpt.complete:
         return Choice(reading, watched={}, tentative=False)
@@ -108,7 +112,7 @@ def _resolve(given: Given) -> Choice:
     return Choice(reading, {column.name: frozenset(column.classes) for column in watched}, tentative)
 
 
-def _choose_scores(given: Given, label: Label, by_class: dict[Column, ClassScore]) -> ChosenScores:
+def _choose_scores(given: Given, label: Label, by_class: dict[Column, ClassScore], calls: list[Calls]) -> ChosenScores:
     expected = stated_positive(given, label) or usual_positive(label)
     several_are_scored = len({named.key for named in by_class.values()}) > 1
     if expected is None and several_are_scored and not (given.scores or given.options.fit):
@@ -116,7 +120,7 @@ def _choose_scores(given: Given, label: Label, by_class: dict[Column, ClassScore
         if expected is None:
             raise which_class(label, [])
     context = ScoreContext(label.column.title, by_class, expected.key if expected else None)
-    return choose_scores(given, label, context)
+    return choose_scores(given, label, context, calls)
 
 
 def _could_be_confidence(column: Column, label: Label) -> bool:
@@ -163,53 +167,6 @@ def _classes(given: Given, label: Label, positive: Positive) -> Classes:
         others = {pair.negative: pair.negative}
     negative_name = next(iter(others.values())) if len(others) == 1 else f"not {name}"
     return Classes(positive.key, frozenset(others), name, negative_name, label.ignored)
-
-
-def _reasons(given: Given, label: Label, chosen: ChosenScores, scores: list[Score], positive: Positive) -> list[Reason]:
-    reasons = [Reason("label", label.name, label.reason)]
-    for score, because in zip(scores, chosen.reasons, strict=True):
-        reasons.append(Reason("score", score.expression, because))
-    reasons.append(Reason("positive class", label.shown(positive.key), positive.reason))
-    for score in _turned_round(given, scores):
-        reasons.append(Reason("direction", f"low {score.column}", "the file's own predictions flag low values"))
-    return reasons
-
-
-def _turned_round(given: Given, scores: list[Score]) -> list[Score]:
-    return [score for score in scores if score.lower_is_positive and not given.options.lower_is_positive]
-
-
-def _guesses(given: Given, label: Label, chosen: ChosenScores, scores: list[Score], positive: Positive) -> list[Note]:
-    """What was chosen, where a careful user could have expected something else."""
-    guess = notes.Guessed()
-    only_two_columns = len(given.table.columns) == 2
-    expressions = tuple(score.expression for score in scores)
-    if given.label is None and not only_two_columns and label.name != "label":
-        guess = replace(guess, label=label.name)
-    if not given.scores and not only_two_columns and expressions != ("score",):
-        guess = replace(guess, scores=expressions)
-    if not positive.obvious:
-        guess = replace(guess, positive=label.shown(positive.key))
-
-    found: list[Note] = [notes.LowIsPositive(score.column) for score in _turned_round(given, scores)]
-    if guess != notes.Guessed():
-        found.append(guess)
-    if label.passed_over or chosen.passed_over:
-        found.append(notes.PassedOver(label.passed_over, chosen.passed_over))
-    return found
-
-
-def _facts(given: Given, label: Label, scores: list[Score], classes: Classes) -> list[Note]:
-    found: list[Note] = []
-    for score in scores:
-        if score.converted and score.calls:
-            found.append(notes.Converted(score.column, score.calls.column))
-    if len(classes.other_keys) > 1:
-        others = tuple(name for key, name in label.classes.items() if key in classes.other_keys)
-        found.append(notes.AgainstTheRest(classes.positive_name, others))
-    if label.ignored:
-        found.append(notes.NotALabel(label.name, tuple(sorted(label.ignored))))
-    return found
 
 
 def _sorted_rows_could_mislead(given: Given, label: Label, scores: list[Column], rests_on_values: bool) -> bool:

@@ -5,18 +5,18 @@ from itertools import combinations
 
 from cutline.base.options import FITS, MAX_MODELS
 from cutline.base.text import listed, quoted, shell_word
+from cutline.columns.calls import Calls
 from cutline.columns.column import Column
 from cutline.columns.evidence import Candidate, Strength, candidates, names_of, strongest
 from cutline.columns.given import Given, ScoreColumns
 from cutline.columns.label import Label
 from cutline.columns.question import Question
-from cutline.columns.relations import is_winning_share_of, same_numbers, same_order, sum_to_one, surely_unrelated
+from cutline.columns.relations import same_order, sum_to_one, surely_unrelated
+from cutline.columns.restatements import with_a_mirror_image, without_derived, without_mirror_images
 from cutline.columns.rules import score as rules
 from cutline.columns.rules.class_scores import says_logits
 from cutline.tables import vocabulary
 
-_MOST_COMPARED = 24
-"""Beyond this many, columns are a model's features or a list of its outputs, and are not compared in pairs."""
 _WIDE_TABLE = 50
 _FEATURES_OF_A_DATA_SET = 2
 """With this many other numbers in it, a table may well have no score at all."""
@@ -34,19 +34,22 @@ class ChosenScores:
     passed_over: tuple[str, ...] = ()
 
 
-def choose_scores(given: Given, label: Label, context: rules.ScoreContext) -> ChosenScores:
+def choose_scores(given: Given, label: Label, context: rules.ScoreContext, calls: list[Calls]) -> ChosenScores:
     if given.scores or given.options.fit:
         return ChosenScores(given.scores, ("--score names it",) * len(given.scores))
 
     found = _candidates(given, label, context)
-    distinct = _without_derived(found, context)
+    distinct = without_mirror_images(without_derived(found), context, calls)
     best = _without_features(strongest(distinct), distinct)
     best = _with_unfamiliar_models(best, distinct, label)
-    doubtful = _doubtful(best, distinct) or _with_a_stranger(best, label)
+    doubtful = _doubtful(best, distinct) or _with_a_stranger(best, label) or with_a_mirror_image(best, distinct)
     if not best or doubtful:
-        raise _question(given, label, doubtful, distinct)
+        raise _question(given, label, doubtful, distinct, calls)
 
-    rivals = [each for each in distinct if each not in best and _could_be_a_model(each, best, context)]
+    # Among many features, one that happens to lie between 0 and 1 is not worth naming.
+    weakest = Strength.VAGUE_NAME if _features(distinct) > _FEATURES_OF_A_DATA_SET else Strength.TYPICAL_VALUES
+    rivals = [each for each in distinct if each not in best and each.strength >= weakest]
+    rivals = [each for each in rivals if not _is_for_another_class(each.column, context)]
     scores = tuple(_with_other_logit(given, label, each.column, context) for each in best)
     return ChosenScores(scores, tuple(each.reason for each in best), names_of(rivals))
 
@@ -63,41 +66,6 @@ def _candidates(given: Given, label: Label, context: rules.ScoreContext) -> list
         if any(each.strength >= Strength.PLAIN_NAME for each in found):
             return found
     return among(pool)
-
-
-def _without_derived(found: list[Candidate], context: rules.ScoreContext) -> list[Candidate]:
-    """Leave out columns that only restate another, as a logit or a winning class's confidence does a probability."""
-    if len(found) > _MOST_COMPARED:
-        likely = [each for each in found if each.strength > Strength.TYPICAL_VALUES]
-        if not 0 < len(likely) <= _MOST_COMPARED:
-            return found
-        distinct = _without_derived(likely, context)
-        return [each for each in found if each in distinct or each not in likely]
-
-    def preference(each: Candidate) -> tuple[bool, int, int, str]:
-        return not each.column.within_unit, -each.strength, -len(each.column.distinct), each.column.name
-
-    kept: dict[Column, Candidate] = {}
-    for candidate in sorted(found, key=preference):
-        column = candidate.column
-        if any(is_winning_share_of(column, other.column) for other in found):
-            continue
-        original = next((other for other in kept.values() if _restates(candidate, other, context)), None)
-        if original is None:
-            kept[column] = candidate
-        elif candidate.strength > original.strength:
-            kept[original.column] = Candidate(original.column, candidate.evidence)
-    return [kept[each.column] for each in found if each.column in kept]
-
-
-def _restates(candidate: Candidate, original: Candidate, context: rules.ScoreContext) -> bool:
-    column = candidate.column
-    if len(column.known) < 10 or not same_order(column, original.column):
-        return False
-    if column.within_unit and candidate.strength == original.strength:
-        # Two probabilities in one order can differ in calibration, which is worth comparing.
-        return same_numbers(column, original.column)
-    return original.strength > Strength.POSSIBLE_VALUES or candidate.strength == Strength.POSSIBLE_VALUES
 
 
 def _features(found: list[Candidate]) -> int:
@@ -152,7 +120,7 @@ def _says_model_output(column: Column) -> bool:
     name = column.title
     # As in score_a and score_v2.
     only_a_tag = name.says_score and all(len(word) == 1 for word in name.topic)
-    return name.has(_OF_A_MODEL) or name.words[:1] == ("p",) or only_a_tag
+    return name.has(_OF_A_MODEL) or rules.says_p(column) or only_a_tag
 
 
 def _with_a_stranger(best: list[Candidate], label: Label) -> list[Candidate]:
@@ -184,13 +152,9 @@ def _are_models(best: list[Candidate]) -> bool:
     return not (fields_of_one_object or items_of_one_list or named_twice or complements)
 
 
-def _could_be_a_model(candidate: Candidate, best: list[Candidate], context: rules.ScoreContext) -> bool:
-    column = candidate.column
+def _is_for_another_class(column: Column, context: rules.ScoreContext) -> bool:
     named = context.by_class.get(column)
-    for_another_class = named is not None and named.key != context.positive
-    if for_another_class or any(same_order(column, each.column, sign=-1) for each in best):
-        return False
-    return candidate.strength >= Strength.TYPICAL_VALUES
+    return named is not None and named.key != context.positive
 
 
 def _with_other_logit(given: Given, label: Label, column: Column, context: rules.ScoreContext) -> ScoreColumns:
@@ -212,19 +176,26 @@ def _with_other_logit(given: Given, label: Label, column: Column, context: rules
     )
 
 
-def _question(given: Given, label: Label, doubtful: list[Candidate], found: list[Candidate]) -> Question:
+def _question(
+    given: Given, label: Label, doubtful: list[Candidate], found: list[Candidate], calls: list[Calls]
+) -> Question:
     table = given.table.name
     named = bool(doubtful) and doubtful[0].strength > Strength.TYPICAL_VALUES
     # The right answer may be any number at all, so all are offered, with the likeliest first.
     rest = sorted((each for each in found if each not in doubtful), key=lambda each: -each.strength)
     offered = [*doubtful, *(each for each in rest if not named or each.strength >= Strength.TYPICAL_VALUES)]
+    which = f"holds the score, {listed(names_of(offered), 'or')}?"
+    if named:
+        way_out = f"Pass --score COLUMN, or up to {MAX_MODELS} of them to compare."
+        return Question(f"Which column of {table} {which}", way_out, label.name)
+
+    sentences = [f"No column of {table} is named as a score."]
+    if calls and calls[0].plain:
+        sentences.append(f"{quoted(calls[0].column.name)} holds only classes, which have no threshold to choose.")
     if offered:
-        ask = f"Which column of {table} holds the score, {listed(names_of(offered), 'or')}?"
-    else:
-        ask = f"No column of {table} looks like a score."
-    way_out = "Pass --score COLUMN."
-    if not named:
-        first, *others = FITS
-        way_out += f" With no scores yet, fit a model: --label {shell_word(label.name)} --fit {first}"
-        way_out += f" (or {' or '.join(others)})."
-    return Question(ask, way_out, label.name)
+        sentences.append(f"Which, if any, {which}")
+    first, *others = FITS
+    fit = f"--label {shell_word(label.name)} --fit {first} (or {' or '.join(others)})"
+    return Question(
+        " ".join(sentences), f"Pass --score COLUMN. With features and no scores, fit a model: {fit}.", label.name
+    )

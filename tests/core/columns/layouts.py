@@ -114,6 +114,8 @@ LAYOUTS = {
         "predicted_label": named(CALL, "NORMAL", "PNEUMONIA"),
         "confidence": SURE,
     },
+    "complements told apart by the calls": {"label": Y, "prediction": CALL, "prob_real": Q, "prob_fake": P},
+    "p at the end": {"target": Y, "jury_p": P, "coherence": IDS % 5, "steps": POINTS},
     "one against features": {"exited": Y, "satisfaction_score": NOISE * 5, "tenure": POINTS, "exit_probability": P},
 }
 NESTED = {
@@ -166,6 +168,9 @@ QUESTIONS = {
     "a score for the ordinary class": ({"label": named(Y, "benign", "malignant"), "score": Q}, "Which class does"),
     "a data set": ({"Exited": Y, "CreditScore": POINTS, "Age": IDS % 50 + 18, "Balance": NOISE * 900}, "--fit"),
     "only an age": ({"label": Y, "age": POINTS}, "--fit"),
+    "mirror images": ({"label": Y, "esm_llr": -LOGIT, "esm_score": LOGIT, "pos": POINTS}, '"esm_llr" or "esm_score"'),
+    "a regression": ({"actual_mpa": NOISE * 50, "predicted_mpa": P * 50}, "regression"),
+    "only hard calls": ({"Actual": Y, "Predicted": CALL}, "only classes"),
     "no score": ({"label": Y, "colour": ["red"] * 60}, "--fit logistic"),
     "own output": ({"label": named(CALL, "NEGATIVE", "POSITIVE"), "score": SURE}, "own output"),
     "own output beside a truth": ({"Purchase": Y, "Label": CALL, "Score": SURE}, "own output"),

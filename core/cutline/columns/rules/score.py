@@ -81,7 +81,7 @@ def name_holds_a_word_for_a_score(column: Column, context: ScoreContext) -> Evid
     name = column.title
     if _is_plain(name):
         return None
-    if name.has(_SURE_WORDS) or name.words[:1] == ("p",):
+    if name.has(_SURE_WORDS) or says_p(column):
         counts_points = not column.fractional and not name.has(words.MODEL | words.CALLER | _VAGUE_WORDS)
         strength = Strength.TYPICAL_VALUES if counts_points else Strength.TELLING_WORD
         return Evidence(strength, "its name holds a word for a score")
@@ -89,6 +89,11 @@ def name_holds_a_word_for_a_score(column: Column, context: ScoreContext) -> Evid
     if column.fractional and (named_for_an_event or name.has(_VAGUE_WORDS - _TOO_COMMON)):
         return Evidence(Strength.VAGUE_NAME, "its name hints at a score")
     return None
+
+
+def says_p(column: Column) -> bool:
+    """p_default and jury_p, if they could be probabilities."""
+    return column.title.has({"p"}) and column.within_unit and column.fractional
 
 
 def named_for_a_model(column: Column, context: ScoreContext) -> Evidence | None:

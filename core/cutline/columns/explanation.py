@@ -1,0 +1,62 @@
+"""Why a reading is as it is, and what about it is worth a note."""
+
+from dataclasses import replace
+
+from cutline.base import notes
+from cutline.base.notes import Note
+from cutline.columns.given import Given
+from cutline.columns.label import Label
+from cutline.columns.positive import Positive
+from cutline.columns.reading import Classes, Reason, Score
+from cutline.columns.scores import ChosenScores
+
+
+def reasons_for(
+    given: Given, label: Label, chosen: ChosenScores, scores: list[Score], positive: Positive
+) -> list[Reason]:
+    reasons = [Reason("label", label.name, label.reason)]
+    for score, because in zip(scores, chosen.reasons, strict=True):
+        reasons.append(Reason("score", score.expression, because))
+    reasons.append(Reason("positive class", label.shown(positive.key), positive.reason))
+    for score in _turned_round(given, scores):
+        reasons.append(Reason("direction", f"low {score.column}", "the file's own predictions flag low values"))
+    return reasons
+
+
+def _turned_round(given: Given, scores: list[Score]) -> list[Score]:
+    return [score for score in scores if score.lower_is_positive and not given.options.lower_is_positive]
+
+
+def notes_on_guesses(
+    given: Given, label: Label, chosen: ChosenScores, scores: list[Score], positive: Positive
+) -> list[Note]:
+    """What was chosen, where a careful user could have expected something else."""
+    guess = notes.Guessed()
+    only_two_columns = len(given.table.columns) == 2
+    expressions = tuple(score.expression for score in scores)
+    if given.label is None and not only_two_columns and label.name != "label":
+        guess = replace(guess, label=label.name)
+    if not given.scores and not only_two_columns and expressions != ("score",):
+        guess = replace(guess, scores=expressions)
+    if not positive.obvious:
+        guess = replace(guess, positive=label.shown(positive.key))
+
+    found: list[Note] = [notes.LowIsPositive(score.column) for score in _turned_round(given, scores)]
+    if guess != notes.Guessed():
+        found.append(guess)
+    if label.passed_over or chosen.passed_over:
+        found.append(notes.PassedOver(label.passed_over, chosen.passed_over))
+    return found
+
+
+def notes_on_facts(given: Given, label: Label, scores: list[Score], classes: Classes) -> list[Note]:
+    found: list[Note] = []
+    for score in scores:
+        if score.converted and score.calls:
+            found.append(notes.Converted(score.column, score.calls.column))
+    if len(classes.other_keys) > 1:
+        others = tuple(name for key, name in label.classes.items() if key in classes.other_keys)
+        found.append(notes.AgainstTheRest(classes.positive_name, others))
+    if label.ignored:
+        found.append(notes.NotALabel(label.name, tuple(sorted(label.ignored))))
+    return found
