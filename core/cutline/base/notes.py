@@ -57,6 +57,50 @@ class FooterLeftOut(Note):
 
 
 @dataclass(frozen=True)
+class LinesLeftOut(Note):
+    """Lines among the rows that are not data."""
+
+    kind: str
+    lines: int
+    first_place: str
+
+    def __str__(self) -> str:
+        return f"Left out {plural(self.lines, self.kind)}, starting at {self.first_place}."
+
+
+@dataclass(frozen=True)
+class QuotesAsText(Note):
+    routine = True
+
+    def __str__(self) -> str:
+        return "Quotes that do not enclose a value were read as ordinary text."
+
+
+@dataclass(frozen=True)
+class ListPerClass(Note):
+    lists: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"Read {listed(self.lists)} as the scores of one class each."
+
+
+@dataclass(frozen=True)
+class FilesIgnored(Note):
+    names: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"Left out {listed(self.names)}, going by the name. Rename any that holds rows."
+
+
+@dataclass(frozen=True)
+class LinksIgnored(Note):
+    names: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"Did not follow {listed(self.names)}, so that no row is read twice."
+
+
+@dataclass(frozen=True)
 class SheetChosen(Note):
     sheet: str
 
