@@ -1,6 +1,7 @@
 import gc
 import inspect
 import math
+import os
 import random
 import re
 import weakref
@@ -10,6 +11,7 @@ import numpy as np
 import pytest
 from textual.driver import Driver as TextualDriver
 from textual.drivers.linux_driver import LinuxDriver
+from textual.events import Paste
 
 import cutline_tui
 from cutline_tui.features.registry import KEYS
@@ -17,15 +19,28 @@ from tests.data import cells, saved
 from tests.tui.driving import CATS, P, Y, opened
 
 
-async def test_the_palette_runs_actions():
+@pytest.mark.parametrize("search", ["flag nothing", "flgnoth"])
+async def test_the_palette_runs_an_action_once_however_fast_it_is_typed(search):
     async with opened(**CATS) as app:
-        assert len(list(app.app.get_system_commands(app.app.screen))) == len(KEYS) - 2
-        await app.press("ctrl+p")
-        await app.pilot.press(*"Flag nothing")
-        await app.pilot.pause(0.5)
-        await app.pilot.press("enter")
-        await app.pilot.pause(0.3)
+        await app.press("ctrl+p", *search, "enter", "enter")
         assert app.view.point.flagged == 0
+        await app.press(":", *"pin", "enter", "enter")
+        assert app.view.pins
+
+
+@pytest.mark.parametrize(
+    "name", ["a" * 300, "a" * 300 + "/b", "a/" * 3000, "a\0b", "~\0/", "~nobody-/", "loop/a", "x://["]
+)
+async def test_odd_paths_are_refused_in_words(name):
+    os.symlink("loop", "loop")
+    async with opened(**CATS) as app:
+        for keys in (["o"], ["e"], ["$", "up"]):
+            await app.press(*keys)
+            app.app.post_message(Paste(name + "/p.csv"))
+            await app.press("tab", "enter")
+            assert app.app.screen is not app.app.main or app.app._notifications
+            await app.press("escape")
+        assert app.view.model.source == "cats_and_lions.csv"
 
 
 AWKWARD = {
@@ -37,6 +52,8 @@ AWKWARD = {
     "infinite": {"label": Y, "score": np.where(P > 0.8, math.inf, np.where(P < 0.2, -math.inf, P))},
     "huge": {"label": Y, "score": (P - 0.5) * 1.7e308 * 2},
     "tiny float32": {"label": Y, "score": (P * 1e-42).astype(np.float32)},
+    "subnormal": {"label": Y, "score": np.where(Y, 1e-320, 0)},
+    "every size": {"label": Y, "score": 10.0 ** (P * 630 - 323)},
     "two models": {"label": Y, "score_a": 0.999 + P / 1000, "score_b": P[::-1]},
 }
 

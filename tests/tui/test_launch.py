@@ -7,6 +7,7 @@ import signal
 import sys
 import termios
 import time
+from pathlib import Path
 
 import pytest
 
@@ -143,26 +144,104 @@ def test_lesser_terminals_are_sent_only_what_they_can_show(arguments, environmen
         assert not re.search(forbidden, terminal.written)
 
 
-def test_a_crash_shows_its_traceback_without_local_variables():
-    script = """
+@pytest.mark.parametrize("error", ["ValueError", "PanicException"])
+@pytest.mark.parametrize(
+    ("broken", "key"),
+    [
+        ("state.view.View.at_cut", "."),
+        ("state.loading.open_study", "r"),
+        ("features.tradeoffs.tradeoff_figure", "2"),
+    ],
+)
+def test_a_bug_is_one_line_without_secrets_and_status_2(broken, key, error):
+    script = f"""
 import os
-from cutline_tui.cli import main
-from cutline_tui.state.view import View
+from polars.exceptions import PanicException
+import cutline_tui.app, cutline_tui.cli
 
-def crash(view, step):
+original = cutline_tui.{broken}
+
+def crash(*arguments):
+    if not os.path.exists("now"):
+        return original(*arguments)
     password = os.environ["SECRET"]
-    raise ValueError("a bug")
+    raise {error}(password)
 
-View.moved_by_score = crash
-main()
+cutline_tui.{broken} = crash
+cutline_tui.cli.main()
 """
     with Terminal([sys.executable, "-c", script, "p.csv"], SECRET="s3cret") as terminal:
         terminal.wait_for(READY)
-        terminal.send(".")
+        saved("now", "")
+        terminal.send(key)
         status, printed = terminal.finish()
-    assert status == 1
-    assert "ValueError: a bug" in printed
+        assert termios.tcgetattr(terminal.fd) == terminal.modes
+    assert status == 2
+    assert re.fullmatch(rf"cutline: This is a bug in .*: {error} in cutline_tui/\S+, line \d+\. .*\n", printed)
     assert b"s3cret" not in terminal.written
+
+
+def test_a_rule_that_cannot_be_printed_is_status_2():
+    with Terminal(f"{COMMAND} p.csv >&-") as terminal:
+        terminal.wait_for(READY)
+        terminal.send("q")
+        assert terminal.finish() == (2, "cutline: Cannot write standard output: Bad file descriptor.\n")
+
+
+def test_an_export_spares_the_file_on_standard_input():
+    with Terminal(f"{COMMAND} - < p.csv") as terminal:
+        terminal.wait_for(READY)
+        terminal.send("ep.csv\r")
+        terminal.wait_for("p.csv is an input")
+
+
+def test_keys_typed_during_the_first_load_are_kept():
+    os.mkfifo("slow")
+    with Terminal([*CUTLINE, "slow"]) as terminal:
+        terminal.wait_for("Waiting for slow")
+        terminal.send("t0.25\r")
+        terminal.read(0.3)
+        Path("slow").write_bytes(Path("p.csv").read_bytes())
+        terminal.wait_for("score ≥ 0.25")
+
+
+def test_a_byte_that_is_not_utf_8_leaves_the_keyboard_working():
+    with Terminal([*CUTLINE, "p.csv"]) as terminal:
+        terminal.wait_for(READY)
+        os.write(terminal.fd, b"\xff")
+        terminal.read(0.5)
+        terminal.send("t0.25\r")
+        terminal.wait_for("score ≥ 0.25")
+
+
+def test_ctrl_z_stops_the_whole_job_and_fg_redraws_everything():
+    with Terminal(["bash", "--norc", "-i"], PS1="ready$ ", HISTFILE="") as terminal:
+        terminal.send(f"{COMMAND} p.csv | cat\n")
+        terminal.wait_for(READY)
+        for keys, command in (("", "fg"), ("t", "bg; sleep 0.5; fg")):
+            terminal.send(keys)
+            terminal.read(0.5, 0.5)
+            before = terminal.text
+            terminal.written = b""
+            terminal.send("\x1a")
+            terminal.wait_for("Stopped")
+            assert LEAVE_SCREEN in terminal.written
+            terminal.screen.reset()
+            terminal.send(f"clear; {command}\n")
+            terminal.wait_for(re.escape(before))
+        terminal.send("0.25\rq")
+        terminal.wait_for("--threshold 0.25")
+
+
+def test_ctrl_z_with_no_shell_to_return_to_does_not_freeze():
+    with Terminal([*CUTLINE, "p.csv"]) as terminal:
+        terminal.wait_for(READY)
+        terminal.send("\x1a")
+        terminal.read(1, 1)
+        terminal.process.send_signal(signal.SIGCONT)
+        terminal.send("q")
+        assert terminal.finish()[0] == 0
+        assert termios.tcgetattr(terminal.fd) == terminal.modes
 
 
 def test_the_first_screen_imports_no_dialog():

@@ -1,13 +1,11 @@
 """The application, which only wires the features, the session and the terminal together."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
-from typing import ClassVar
 
 from textual import events
-from textual.app import App, SystemCommand
-from textual.binding import Binding, BindingType
+from textual.app import App
 from textual.driver import Driver
 from textual.filter import LineFilter
 from textual.screen import Screen
@@ -16,15 +14,15 @@ from cutline.base.errors import CutlineError
 from cutline.columns.question import Question
 from cutline.study.request import Request
 from cutline_tui.drawing.palette import DARK, LIGHT, themes
-from cutline_tui.features import columns, registry
+from cutline_tui.features import application, columns, registry
 from cutline_tui.state.jobs import Job
 from cutline_tui.state.loading import first_view
 from cutline_tui.state.session import Session
 from cutline_tui.state.view import View
 from cutline_tui.terminal.driver import (
     AsciiFilter,
+    divert_crashes,
     frugal,
-    hide_locals_in_tracebacks,
 )
 from cutline_tui.terminal.keyboard import SplitSequences
 from cutline_tui.terminal.look import Look
@@ -33,6 +31,7 @@ from cutline_tui.terminal.signals import handle_signals
 from cutline_tui.widgets.footer import footer
 from cutline_tui.widgets.main_screen import MainScreen
 from cutline_tui.widgets.orderly import OrderlyScreen
+from cutline_tui.widgets.typed_ahead import Typed, TypedAhead
 
 _PROGRESS_SECONDS = 0.2
 _COMPLAINT_SECONDS = 12
@@ -45,26 +44,28 @@ class CutlineApp(App[None]):
     CSS_PATH = "app.tcss"
     CSS = "\n".join(tab.css for tab in registry.TABS)
     ALLOW_SELECT = False
-    # For Textual's own screens, such as the command palette.
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", priority=True, show=False)]
+    ENABLE_COMMAND_PALETTE = False  # Textual's takes keys out of order, so a dialog of ours stands in.
 
     def __init__(self, request: Request, look: Look, loading: Job[View] | None = None) -> None:
         self.pacer = Pacer(partial(self.call_next, self._paint))  # Textual's constructor asks for the driver.
         super().__init__(ansi_color=True if "NO_COLOR" in os.environ else None)
-        hide_locals_in_tracebacks(self.console)
+        divert_crashes(self.console, self._note_failure)
+        self.error_console.quiet = True
         self.animation_level = "none"
         for theme in themes():
             self.register_theme(theme)
         self.theme = LIGHT if look.theme == "light" else DARK
 
         self.session = Session(self)
-        self.failure: CutlineError | None = None
-        """Why nothing could be opened."""
+        self.failure: BaseException | None = None
+        """Why nothing could be opened, or what crashed the app."""
         hints = footer(registry.hints, registry.LAST_HINTS)
         self.main = MainScreen(self.session, look, registry.TABS, registry.KEYS, hints)
         self._request = request
         self._first_load = loading
         self._sequences = SplitSequences()
+        self._ahead = TypedAhead()
+        self._asked_at = 0.0
         self._look_filters = [AsciiFilter()] if look.ascii_only else []
 
     # What Textual asks
@@ -78,32 +79,26 @@ class CutlineApp(App[None]):
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *self._look_filters]
 
-    def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
-        for key in registry.KEYS:
-            if key.in_palette:
-                yield SystemCommand(
-                    key.description,
-                    f"Key: {' '.join(key.caps)}",
-                    partial(self.main.run, key),
-                )
-
     async def on_mount(self) -> None:
         if not self.is_headless:
-            handle_signals(lambda status: self.exit(return_code=status), self.session.stop)
+            handle_signals(
+                leave=lambda status: self.exit(return_code=status),
+                stop_work=self.session.stop,
+                suspend=partial(self.call_later, self.main.run, application.SUSPEND),
+            )
         job = self._first_load or Job(partial(first_view, self._request))
         self._first_load = None  # Or it would hold the first data in memory for good.
         await self.session.load(self._request, job)
 
     async def on_event(self, event: events.Event) -> None:
-        is_typing = isinstance(event, events.Key | events.Paste) and not event.is_forwarded
-        if not (is_typing and isinstance(self.screen, OrderlyScreen)):
+        if not isinstance(event, Typed) or event.is_forwarded:
             await super().on_event(event)
         elif isinstance(event, events.Paste):
-            self.screen.insert(event.text.strip())
-        elif isinstance(event, events.Key):
-            for key in self._sequences.mend(event, typing=self.focused is not None):
-                if isinstance(self.screen, OrderlyScreen):
-                    await self.screen.press(key)
+            await self._take(event, typed_at=event.time)
+        else:
+            typing = self.focused is not None or self._ahead.in_a_form
+            for key in self._sequences.mend(event, typing):
+                await self._take(key, typed_at=event.time)
 
     def on_page_resized(self) -> None:
         self.paint_soon()
@@ -114,8 +109,9 @@ class CutlineApp(App[None]):
         self.pacer.request()
 
     def complain(self, error: CutlineError) -> None:
+        self._ahead.drop()  # They were meant for data that did not come.
         if self.session.view is None:
-            self.failure = error
+            self._note_failure(error)
             self.exit()
         else:
             self.notify(
@@ -126,7 +122,41 @@ class CutlineApp(App[None]):
             )
 
     async def put_question(self, request: Request, question: Question) -> None:
+        self._ahead.drop()
         await columns.put_question(self.main, request, question, give_up=self.complain)
+        self._asked_at = events.Event().time  # By the clock that stamps keys.
+
+    async def catch_up(self) -> None:
+        while self._ahead.waiting and not self.session.waiting:
+            await self._deliver(self._ahead.waiting.popleft())
+        if not self._ahead.waiting:
+            self._ahead.drop()
+
+    # Keys
+
+    async def _take(self, event: Typed, typed_at: float) -> None:
+        bound = self.main.bound_to(event) if isinstance(event, events.Key) else None
+        if bound is application.SUSPEND:
+            await self.main.run(bound)
+        elif not self.session.waiting and typed_at >= self._asked_at:
+            self._ahead.drop()  # Any that are left came before a question, and must not answer it.
+            await self._deliver(event)
+        elif bound is None or self._ahead.must_wait(event, bound):
+            self._ahead.keep(event, bound)
+        else:
+            if bound is application.CANCEL:
+                self._ahead.drop()
+            await self.main.run(bound)
+
+    async def _deliver(self, event: Typed) -> None:
+        assert isinstance(self.screen, OrderlyScreen)
+        if isinstance(event, events.Paste):
+            self.screen.insert(event.text.strip())
+        else:
+            await self.screen.press(event)
+
+    def _note_failure(self, error: BaseException) -> None:
+        self.failure = self.failure or error
 
     async def _paint(self) -> None:
         self.pacer.begin_frame()

@@ -7,7 +7,7 @@ import signal
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Literal, NoReturn
+from typing import Annotated, Literal, NoReturn, TextIO
 
 from cyclopts import App, CycloptsError, Parameter
 
@@ -16,9 +16,11 @@ from cutline.base.options import Options, parse_share
 from cutline.base.text import inert
 from cutline.datasets.engine.address import EngineSource
 from cutline.datasets.recipe import Recipe
+from cutline.report.files import Output, check_writable, is_input, writing
 from cutline.study.request import Request
+from cutline_tui.terminal.failures import message_for
 from cutline_tui.terminal.look import Look, PlotStyle, ThemeName
-from cutline_tui.terminal.pipes import has_terminal
+from cutline_tui.terminal.pipes import ERRORS, OUTPUT, has_terminal, plug_closed_streams
 from cutline_tui.terminal.signals import status_after
 
 Sources = Annotated[
@@ -29,12 +31,12 @@ Sources = Annotated[
     ),
 ]
 Shared = Annotated[Options, Parameter(name="*", group="Options")]
-Output = Parameter(name=("--output", "-o"))
+OutputFlag = Parameter(name=("--output", "-o"))
 Format = Literal["text", "json", "markdown", "csv"]
 
 SUCCESS = 0
 NOT_MET = 1
-BAD_INPUT = 2
+FAILED = 2
 INTERRUPTED = status_after(signal.SIGINT)
 
 # Start-up makes objects that live to the end, so collecting at the usual rate only costs time.
@@ -88,13 +90,16 @@ def explore(
         return report(*sources, options=options, plot=plot)
     from cutline_tui.launch import run
 
+    request = Request.of(sources, options)
+    _check_destination(request)
     look = Look.detect(plot, theme, mouse=not no_mouse)
     # What imports make is never garbage, and looking through it once would take a twentieth of the launch.
-    decision = run(Request.of(sources, options), look, after_imports=_resume_collecting)
+    decision = run(request, look, after_imports=_resume_collecting)
     if decision is None:
         return INTERRUPTED
     from cutline_tui.drawing.text_report import farewell
 
+    _check_destination(decision.study.request)  # Another file may have been opened since.
     print(farewell(decision))
     return SUCCESS
 
@@ -104,7 +109,7 @@ def report(
     *sources: Sources,
     options: Shared = Options(),  # noqa: B008
     format: Format | None = None,
-    output: Annotated[Path | None, Output] = None,
+    output: Annotated[Path | None, OutputFlag] = None,
     require: tuple[str, ...] = (),
     plot: PlotStyle | None = None,
 ) -> int:
@@ -121,7 +126,6 @@ def report(
     plot
         How curves are drawn in a text report.
     """
-    from cutline.report.files import check_not_input, writing
     from cutline.report.gates import judge, parse_gates
     from cutline.study.decision import decide
     from cutline.study.opening import open_study
@@ -129,22 +133,19 @@ def report(
 
     if require and not sources and options.sample is None:
         raise CutlineError("--require needs a source, so that a gate cannot pass on generated data. Name a file.")
-    gates = parse_gates(require)
     request = Request.of(sources, options)
-    if output is not None:
-        check_not_input(output, request.paths)
+    _check_destination(request, output)
+    gates = parse_gates(require)
 
     decision = decide(open_study(request), options.goal, options.threshold)
     verdicts = judge(decision, gates)
     format_used = format or format_of(output)
     text = render(decision, format_used, Look.detect(plot), verdicts)
     if output is None:
-        # A reader that leaves early, as head does, must not turn a failed gate into a pass.
-        with suppress(BrokenPipeError):
-            print(text, end="", flush=True)
+        print(text, end="", flush=True)
     else:
         with writing(output, request.paths) as file:
-            file.write(text.encode())
+            file.write(text.encode(errors="backslashreplace"))
 
     failures = [
         *decision.unmet,
@@ -153,14 +154,14 @@ def report(
     seen_already = output is None and format_used == "text" and sys.stdout.isatty()
     if not seen_already:
         for failure in failures:
-            print(inert(failure), file=sys.stderr)
+            _say(failure)
     return NOT_MET if failures else SUCCESS
 
 
 @cli.command
 def generate(
     *,
-    output: Annotated[Path, Output],
+    output: Annotated[Path, OutputFlag],
     rows: int = Recipe.rows,
     positive_rate: str | None = None,
     separation: float = Recipe.separation,
@@ -185,7 +186,6 @@ def generate(
         2 adds a second model's scores.
     """
     from cutline.datasets import generator
-    from cutline.report.files import writing
 
     rate = None if positive_rate is None else parse_share(positive_rate, "positive rate")
     frame = generator.generate(Recipe(rows, rate, separation, seed, models))
@@ -202,19 +202,43 @@ def generate(
     return SUCCESS
 
 
+def _check_destination(request: Request, output: Path | None = None) -> None:
+    inputs = request.paths
+    if is_input(ERRORS, inputs):
+        raise SystemExit(FAILED)  # Even a message would change the input.
+    if output is not None:
+        check_writable(output, inputs)
+    elif is_input(OUTPUT, inputs):
+        raise CutlineError("Standard output goes to an input, and cutline never changes an input. Send it elsewhere.")
+
+
 def run_command(arguments: list[str]) -> int:
-    """Run one command line, and give its exit status. Bad input gets one line on standard error."""
+    """Run one command line, and give its exit status. Any failure gets one line on standard error."""
     try:
         return int(cli(arguments, exit_on_error=False, print_error=False) or SUCCESS)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except SystemExit as leaving:
+        return _status_of(leaving)
     except CycloptsError as error:
         message = " ".join(str(error).split()) + " See cutline --help."
-    except CutlineError as error:
-        message = str(error)
-    print(
-        f"cutline: {inert(_without_passwords(message, arguments))}",
-        file=sys.stderr,
-    )
-    return BAD_INPUT
+    except BaseException as error:
+        message = message_for(error)
+    _say(f"cutline: {_without_passwords(message, arguments)}")
+    return FAILED
+
+
+def _status_of(leaving: SystemExit) -> int:
+    """A library that gives up exits with 1, which here would mean a failed gate."""
+    if leaving.code == NOT_MET or isinstance(leaving.code, str):
+        return FAILED
+    return leaving.code or SUCCESS
+
+
+def _say(message: str) -> None:
+    # If standard error fails too, only the status is left to tell.
+    with suppress(CutlineError, OSError):
+        print(inert(message), file=sys.stderr)
 
 
 def _without_passwords(message: str, arguments: list[str]) -> str:
@@ -233,17 +257,9 @@ def main() -> NoReturn:
     _prepare_process()
     if _SHOWS_COMPLETION.intersection(sys.argv):
         cli.register_install_completion_command()  # Only here, because it is slow to import.
-    try:
-        status = run_command(sys.argv[1:])
-    except KeyboardInterrupt:
-        status = INTERRUPTED
-    except BrokenPipeError:
-        status = SUCCESS
-    except SystemExit as leaving:
-        status = int(leaving.code or SUCCESS)
-    for stream in (sys.stdout, sys.stderr):
-        with suppress(OSError):
-            stream.flush()
+    status = run_command(sys.argv[1:])
+    with suppress(OSError):
+        sys.stdout.flush()
     # A cancelled load may still be inside native code, which must not see the interpreter being taken down.
     os._exit(status)
 
@@ -257,6 +273,16 @@ def _prepare_process() -> None:
     gc.set_threshold(_OBJECTS_BEFORE_THE_FIRST_COLLECTION)
     sys.setswitchinterval(_THREAD_SWITCH_SECONDS)
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(status_after(number)))
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    plug_closed_streams()
+    sys.stdout = _checked(sys.stdout, "standard output", OUTPUT)
+    sys.stderr = _checked(sys.stderr, "standard error", ERRORS)
+
+
+def _checked(stream: TextIO | None, name: str, descriptor: int) -> TextIO:
+    """Python's own stream can lose the end of a write in silence, or fail only as the program ends."""
+    if isinstance(stream, io.TextIOWrapper):
+        stream.reconfigure(errors="backslashreplace")  # Textual draws on the original.
+        if stream.isatty():
+            return stream
+    encoding = stream.encoding if stream else None
+    return io.TextIOWrapper(Output(name, descriptor), encoding, "backslashreplace", write_through=True)

@@ -77,7 +77,9 @@ class PathSource(Source):
 
     @property
     def paths(self) -> list[Path]:
-        return [self.path]
+        # A part may be a link to a file that lies elsewhere.
+        parts = self._files() if os.path.isdir(self.path) else []
+        return [self.path, *parts]
 
     def fingerprint(self) -> object:
         try:
@@ -113,6 +115,12 @@ class PipeSource(Source):
     pipe: int | Path
     _content: bytes | None = field(default=None, repr=False)
 
+    @property
+    def paths(self) -> list[Path]:
+        if isinstance(self.pipe, Path):
+            return [self.pipe]
+        return [Path(f"/dev/fd/{self.pipe}")]  # The shell may have opened a file as standard input.
+
     def open(self, options: Options, progress: Progress) -> "Table":
         from cutline.tables.formats.file import File, read_all, unreadable
         from cutline.tables.formats.registry import read_file
@@ -120,7 +128,8 @@ class PipeSource(Source):
         if self._content is None:
             progress.report(f"Waiting for {self.name}")
             try:
-                with open(self.pipe, "rb") as stream:
+                # A descriptor stays open, so that `paths` still leads to its file.
+                with open(self.pipe, "rb", closefd=isinstance(self.pipe, Path)) as stream:
                     self._content = read_all(self.name, stream)
             except OSError as error:
                 raise unreadable(self.name, error) from None
@@ -139,6 +148,7 @@ class TableSource(Source):
 
 
 def _names_in(folder: Path) -> list[str]:
-    if os.access(folder, os.R_OK) and folder.is_dir():
+    try:
         return os.listdir(folder)[:_MAX_NAMES_COMPARED]
-    return []
+    except (OSError, ValueError):
+        return []

@@ -21,3 +21,17 @@ async def test_two_markers_can_be_compared_without_flags(keys):
             await app.press(key)
         assert app.view.study.names == ["ca19", "crp"]
         assert "DeLong, paired" in app.text
+
+
+async def test_a_question_that_the_picker_cannot_answer_is_a_message():
+    weights = {"sample_weight": P + 1, "row_weight": P + 2}
+    async with opened(sample="cats-and-lions") as app:
+        await app.answer("o", saved("p.csv", {"label": Y, "score": P} | weights))
+        assert app.app.screen is app.app.main
+        assert "--weight" in app.text
+
+
+async def test_a_question_is_not_asked_again_after_an_answer_that_did_not_help():
+    async with opened(saved("p.csv", {"label": Y, "amount": P * 90, "score": P}), label="amount") as app:
+        await app.press(*"amount", "enter", "enter")
+        assert "not classes" in str(app.app.failure)

@@ -15,6 +15,8 @@ _QUARTERS = {0: "0", 1: "1", 0.5: ".5", 0.25: ".25", 0.75: ".75"}
 _ROUND_STEPS = (1, 2, 5, 10)
 _MOST_STEPS = 5
 _ROUNDING_ERROR = 1e-9
+_SHORTEST_AXIS = 1e-300
+_LONGEST_AXIS = 1e300
 _SUFFIXES = {"G": 1e9, "M": 1e6, "k": 1e3}
 _BEYOND_SUFFIXES = 1e12
 _TICK_LEEWAY = 0.012  # How far along the axis a tick may move to land on a short number.
@@ -67,7 +69,8 @@ def score_at(axis: Axis, positions: Array | float) -> Array:
 
 def _linear(low: float, high: float) -> Ruler:
     """Widened to round numbers."""
-    step = _round_step((high - low) or 1)
+    high = min(high, _LONGEST_AXIS)
+    step = _round_step(max((high - low) or 1, _SHORTEST_AXIS))
     first = math.floor(low / step)
     last = math.ceil(high / step - _ROUNDING_ERROR)
     steps = max(last - first, 1)
@@ -75,7 +78,13 @@ def _linear(low: float, high: float) -> Ruler:
     for index in _ends_then_evens(steps, first):
         value = (first + index) * step
         ticks.append(Tick(index / steps, _short_number(value)))
-    return Ruler(ticks, lambda values: (values / step - first) / steps)
+
+    def position(values: Array | float) -> Array | float:
+        # Anything far off the axis is as good as just off it, and cannot overflow.
+        near: Array = np.clip(values, (first - steps) * step, (last + steps) * step, dtype=np.float64)
+        return (near / step - first) / steps
+
+    return Ruler(ticks, position)
 
 
 def _round_step(length: float) -> float:
@@ -114,10 +123,14 @@ def _logarithmic(decades: int) -> Ruler:
 
 def _of_scores(axis: Axis) -> Ruler:
     knots = np.asarray(axis.knots)
-    knot_positions = np.linspace(0, 1, len(knots))
+    gaps = np.diff(knots)
 
     def position(scores: Array | float) -> Array | float:
-        return np.interp(scores, knots, knot_positions)
+        # np.interp divides by each gap first, which overflows where scores are 1e-320 apart.
+        within: Array = np.clip(scores, knots[0], knots[-1], dtype=np.float64)
+        gap = np.searchsorted(knots[1:-1], within)
+        share: Array = (within - knots[gap]) / gaps[gap]
+        return (share + gap) / len(gaps)
 
     ticks = []
     for quarter in _QUARTERS:

@@ -55,7 +55,8 @@ def farewell(decision: Decision) -> str:
     for index, model in enumerate(decision.study.models):
         point = decision.point(index)
         counts = "  ".join(f"{cell.upper()} {amount(point[cell])}" for cell in CELLS)
-        rows.append(f"{decision.rules[index]} means {model.positive} ({model.source}): {counts}")
+        whose = model.source if model.name == model.score else f"{model.name} in {model.source}"
+        rows.append(f"{decision.rules[index]} means {model.positive} ({whose}): {counts}")
         rows.append(_headline(model, point))
     if command := command_for(decision):
         rows.append(command)

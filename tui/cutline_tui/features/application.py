@@ -1,11 +1,38 @@
 """The keys that are about the app, and not about the data."""
 
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+
+from textual.app import SuspendNotSupported
+
 from cutline_tui.drawing.palette import DARK, LIGHT
-from cutline_tui.widgets.feature import Host, Key
+from cutline_tui.terminal.signals import stop_until_foreground
+from cutline_tui.widgets.dialogs import Choice, Option
+from cutline_tui.widgets.feature import CAPS_WIDTH, Host, Key
 
 
-async def _open_palette(host: Host) -> None:
-    host.app.action_command_palette()
+def palette(keys: Callable[[], Sequence[Key]]) -> Key:
+    """The palette's key. It asks for the list of keys only when pressed, because it is in that list itself."""
+
+    async def show(host: Host) -> None:
+        options = [_command(key, host) for key in keys() if key.in_palette]
+        await host.ask(Choice("Commands", "Each is listed with its keys.", options, fuzzy=True))
+
+    return Key("ctrl+p colon", "Command palette", show, in_palette=False, opens_form=True)
+
+
+def _command(key: Key, host: Host) -> Option:
+    caps = " ".join(key.caps).ljust(CAPS_WIDTH)
+    return Option(caps + key.description, partial(key.action, host), key.description)
+
+
+async def _suspend(host: Host) -> None:
+    if sys.platform == "win32":
+        return
+    with suppress(SuspendNotSupported), host.app.suspend():
+        stop_until_foreground()
 
 
 async def _switch_theme(host: Host) -> None:
@@ -23,7 +50,6 @@ async def _quit(host: Host) -> None:
     host.app.exit()
 
 
-PALETTE = Key("ctrl+p colon", "Command palette", _open_palette, in_palette=False)
 THEME = Key(
     "T",
     "Switch between the dark and light themes",
@@ -37,4 +63,5 @@ CANCEL = Key(
     needs_data=False,
     in_palette=False,
 )
+SUSPEND = Key("ctrl+z", "Suspend, until fg in the shell", _suspend, needs_data=False)
 QUIT = Key("q ctrl+c", "Quit, and print the rule", _quit, "quit", needs_data=False)

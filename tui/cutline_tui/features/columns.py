@@ -15,6 +15,8 @@ from cutline_tui.widgets.column_options import column_options, without_ids
 from cutline_tui.widgets.dialogs import Choice, Next, Option
 from cutline_tui.widgets.feature import Host, Key
 
+_FLAGS_THAT_IT_SETS = ("--label", "--score", "--positive")
+
 
 class _Picker(NamedTuple):
     """The three steps. Each is given the options so far, and hands them on with its answer in them."""
@@ -26,6 +28,7 @@ class _Picker(NamedTuple):
     """How the data is read now, which is where each list starts."""
     may_keep_scores: bool = True
     cancelled: Callable[[], None] | None = None
+    question: Question | None = None
 
     async def ask_label(self, options: Options, why: str = "") -> None:
         async def choose(name: str) -> None:
@@ -86,7 +89,7 @@ class _Picker(NamedTuple):
         await self.host.ask(Choice(title, hint, options, start, self.cancelled))
 
     async def _open(self, options: Options) -> None:
-        await self.host.session.open(self.request, options)
+        await self.host.session.open(self.request, options, self.question)
 
 
 def _unlikeliness_as_a_label(column: ColumnPreview) -> tuple[bool, bool]:
@@ -126,6 +129,10 @@ async def put_question(
     give_up: Callable[[Question], None],
 ) -> None:
     """Start at the first step that is in doubt. With no data to go back to, Esc gives up."""
+    way_out = str(question).removeprefix(question.ask)
+    if not any(flag in way_out for flag in _FLAGS_THAT_IT_SETS):
+        give_up(question)
+        return
     cancelled = None if host.session.view else partial(give_up, question)
     picker = _Picker(
         host,
@@ -133,6 +140,7 @@ async def put_question(
         without_ids(question.columns),
         may_keep_scores=not question.label,
         cancelled=cancelled,
+        question=question,
     )
     if question.label is None:
         await picker.ask_label(request.options, question.ask)
@@ -155,4 +163,4 @@ async def _ask(host: Host) -> None:
     await picker.ask_label(view.options)
 
 
-KEY = Key("c", "Choose the label, the score and the positive class", _ask, "columns")
+KEY = Key("c", "Choose the label, the score and the positive class", _ask, "columns", opens_form=True)

@@ -49,4 +49,4 @@ def _named(name: str, current: Source | None) -> Source | None:
     return source_for(name) if name else None
 
 
-KEY = Key("dollar_sign", "Set costs, the real prevalence or a holdout", _ask, "costs")
+KEY = Key("dollar_sign", "Set costs, the real prevalence or a holdout", _ask, "costs", opens_form=True)

@@ -11,7 +11,7 @@ from typing import IO
 
 from cutline.base.errors import CutlineError
 from cutline.base.progress import Progress
-from cutline.report.files import check_not_input, writing
+from cutline.report.files import check_writable, writing
 from cutline_tui.features.files import complete_path
 from cutline_tui.widgets.dialogs import (
     Choice,
@@ -68,7 +68,7 @@ def _offers(host: Host) -> dict[str, str]:
 def _check(host: Host, name: str) -> Next:
     path = Path(os.path.expanduser(name))
     prepare = _contents_of(path, host)
-    check_not_input(path, host.view.study.request.paths)
+    check_writable(path, host.view.study.request.paths)
     save = partial(_save, host, name, path, prepare)
     if not os.path.exists(path):
         return save
@@ -121,11 +121,11 @@ async def _decision(format: str, host: Host) -> Write:
 
 async def _save(host: Host, name: str, path: Path, prepare: Prepare) -> None:
     write = await prepare(host)
-    inputs = host.view.study.request.paths
+    request = host.view.study.request
 
     def save(progress: Progress) -> str:
         progress.report(f"Writing {name}")
-        with writing(path, inputs) as file:
+        with writing(path, request.paths) as file:
             write(file, progress)
             progress.report(f"Writing {name}")  # The last chance to cancel, before the file is replaced.
         return name
@@ -136,4 +136,4 @@ async def _save(host: Host, name: str, path: Path, prepare: Prepare) -> None:
     await host.session.perform(save, confirm)
 
 
-KEY = Key("e", "Export the decision, the screen or the listed rows", _ask, "export")
+KEY = Key("e", "Export the decision, the screen or the listed rows", _ask, "export", opens_form=True)

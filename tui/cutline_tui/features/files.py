@@ -49,5 +49,5 @@ async def _reload(host: Host) -> None:
     await host.session.reopen(host.view, host.view.study.request_again())
 
 
-OPEN = Key("o", "Open a file", _ask, "open")
+OPEN = Key("o", "Open a file", _ask, "open", opens_form=True)
 RELOAD = Key("r", "Reload, and keep the threshold", _reload)

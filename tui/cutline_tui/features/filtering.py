@@ -41,4 +41,4 @@ def _as_typed(name: str) -> str:
     return name if name.isidentifier() else sql_name(name)
 
 
-KEY = Key("slash", "Filter rows", _ask, "filter")
+KEY = Key("slash", "Filter rows", _ask, "filter", opens_form=True)

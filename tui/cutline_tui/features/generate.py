@@ -87,4 +87,4 @@ def _whole_number(text: str, what: str) -> int:
     return int(value)
 
 
-KEY = Key("g", "Generate data", _ask, "generate")
+KEY = Key("g", "Generate data", _ask, "generate", opens_form=True)

@@ -60,4 +60,4 @@ def _complete(text: str) -> list[str]:
     return [f"{earlier}{word} " for word in words if word.startswith(begun)]
 
 
-KEY = Key("b", "Find the best threshold for a goal", _ask, "best")
+KEY = Key("b", "Find the best threshold for a goal", _ask, "best", opens_form=True)

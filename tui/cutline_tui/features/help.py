@@ -9,12 +9,11 @@ from cutline.base.progress import Progress
 from cutline.base.text import fixed, inert, percent
 from cutline.evaluation import Evaluation
 from cutline_tui.widgets.dialogs import Reader
-from cutline_tui.widgets.feature import Host, Key
+from cutline_tui.widgets.feature import CAPS_WIDTH, Host, Key
 
 KeyGroups = Mapping[str, Sequence[Key]]
 
 _HEADING = "bold underline"
-_KEYS_WIDTH = 11
 _GUIDE = {
     "Precision against recall": (
         "Lowering the threshold flags more rows. Recall, the share of {positive} that is caught, can only rise. "
@@ -67,7 +66,7 @@ def _help(key_groups: KeyGroups, model: Evaluation, progress: Progress) -> Reade
     for group, keys in key_groups.items():
         text.append(f"\n{group}\n", _HEADING)
         for each in keys:
-            text.append("  " + " ".join(each.caps).ljust(_KEYS_WIDTH), "bold")
+            text.append("  " + " ".join(each.caps).ljust(CAPS_WIDTH), "bold")
             text.append(f"{each.description}\n")
     facts = _facts(model)
     for title, paragraph in _GUIDE.items():

@@ -27,7 +27,7 @@ from cutline_tui.features import (
     zoom,
 )
 from cutline_tui.state.view import View
-from cutline_tui.widgets.feature import CHOOSE, ENTER, SORT, Hint
+from cutline_tui.widgets.feature import CHOOSE, ENTER, SORT, Hint, Key
 
 TABS = (
     overview.TAB,
@@ -39,6 +39,7 @@ TABS = (
 )
 
 _HELP = help.key(lambda: KEY_GROUPS)
+_PALETTE: Key = application.palette(lambda: KEYS)
 
 KEY_GROUPS: help.KeyGroups = {
     "Move the threshold": (
@@ -73,13 +74,14 @@ KEY_GROUPS: help.KeyGroups = {
     ),
     "App": (
         _HELP,
-        application.PALETTE,
+        _PALETTE,
         application.THEME,
         application.CANCEL,
+        application.SUSPEND,
         application.QUIT,
     ),
 }
-KEYS = [key for keys in KEY_GROUPS.values() for key in keys]
+KEYS: list[Key] = [key for keys in KEY_GROUPS.values() for key in keys]
 
 LAST_HINTS = (_HELP.hint, application.QUIT.hint)
 

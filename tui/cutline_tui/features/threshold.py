@@ -58,5 +58,5 @@ MOVES = (
     Key("end", "Flag nothing", _to_cut(math.inf)),
 )
 MOVE_HINT = Hint("←→", "move")
-TYPE = Key("t", "Type a threshold", _ask, "type")
+TYPE = Key("t", "Type a threshold", _ask, "type", opens_form=True)
 COPY = Key("y", "Copy the threshold", _copy)

@@ -7,6 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from cutline.base.errors import Cancelled, CutlineError
 from cutline.base.progress import Progress
+from cutline_tui.terminal.failures import foreseen, panics_as_exceptions
 
 Result = TypeVar("Result", covariant=True)
 
@@ -56,14 +57,15 @@ class Job(Generic[Result]):
     def failure(self) -> CutlineError | None:
         """What went wrong, if it is something that a user can cause."""
         error = self._future.exception() if self.done else None
-        return error if isinstance(error, CutlineError) else None
+        return foreseen(error) if error else None
 
     @property
     def result(self) -> Result | None:
         """None until it is done, and after a failure that a user can cause. A bug is raised."""
-        if not self.done or isinstance(self._future.exception(), CutlineError | Cancelled):
+        if not self.done or self.failure or isinstance(self._future.exception(), Cancelled):
             return None
-        return self._future.result()
+        with panics_as_exceptions():
+            return self._future.result()
 
     @property
     def status(self) -> Status:

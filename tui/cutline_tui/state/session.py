@@ -18,7 +18,7 @@ from cutline_tui.state.view import View
 
 Result = TypeVar("Result")
 
-# Work this quick finishes before the next key is read, so that keys can be typed ahead of it.
+# Work this quick finishes before the next key is read, and shows no progress.
 _INSTANT_SECONDS = 0.25
 _FIRST_FRAME_SECONDS = 0.05
 _TIDYING_SECONDS = 0.5  # Time for an export to remove its draft.
@@ -38,6 +38,9 @@ class Interface(Protocol):
 
     async def put_question(self, request: Request, question: Question) -> None:
         """Ask which columns are meant, and open the request with the answers."""
+
+    async def catch_up(self) -> None:
+        """Act on the keys that were typed while the user waited."""
 
 
 class Session:
@@ -60,8 +63,13 @@ class Session:
         return None if self._job else self.view
 
     @property
+    def waiting(self) -> bool:
+        """Whether the user is waiting for a job."""
+        return self._job is not None
+
+    @property
     def busy(self) -> bool:
-        return self._job is not None or self.background.busy
+        return self.waiting or self.background.busy
 
     def show(self, view: View) -> None:
         """Put a view on the screen, at the next frame."""
@@ -96,8 +104,8 @@ class Session:
 
         await self.perform(work, show)
 
-    async def open(self, request: Request, options: Options | None = None) -> None:
-        """Start afresh on a request, perhaps with other options."""
+    async def open(self, request: Request, options: Options | None = None, answered: Question | None = None) -> None:
+        """Start afresh on a request, perhaps with other options, which may be the answer to a question."""
         options = options or request.options
         if self.view is not None:
             options = replace(options, threshold=(), goal=None)  # The command line's apply only once.
@@ -106,20 +114,21 @@ class Session:
         except CutlineError as error:
             await self._complain(error)
         else:
-            await self.load(request, Job(partial(first_view, request)))
+            await self.load(request, Job(partial(first_view, request)), answered)
 
     async def reopen(self, view: View, request: Request) -> None:
         """Read the data again for a request from `Study.request_again`, keeping the view's rules."""
         await self.load(request, Job(partial(reloaded_view, view, request)))
 
-    async def load(self, request: Request, job: Job[View]) -> None:
+    async def load(self, request: Request, job: Job[View], answered: Question | None = None) -> None:
         """Wait for a request's view, which stays on the same tab, or ask if its columns are in doubt."""
 
         async def show_on_this_tab(view: View) -> None:
             self.show(replace(view, tab=self.view.tab) if self.view else view)
 
         async def ask_or_complain(error: CutlineError) -> None:
-            if isinstance(error, Question) and error.columns:
+            # If the answer did not help, asking again would never end.
+            if isinstance(error, Question) and error.columns and str(error) != str(answered):
                 await self._interface.put_question(request, error)
             else:
                 await self._complain(error)
@@ -156,12 +165,16 @@ class Session:
             elif job.result is not None:
                 await then(job.result)
 
+        async def finish_late() -> None:
+            await finish()
+            await self._interface.catch_up()
+
         self.cancel()
         self._job = job
         if job.wait(_INSTANT_SECONDS if self.view else _FIRST_FRAME_SECONDS):
             await finish()
         else:
-            job.when_done(partial(self._interface.call_later, finish))
+            job.when_done(partial(self._interface.call_later, finish_late))
             self._interface.paint_soon()
 
     async def _complain(self, error: CutlineError) -> None:

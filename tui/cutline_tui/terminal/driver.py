@@ -1,16 +1,16 @@
 """What is changed in Textual's output on its way to the terminal."""
 
 import sys
-import traceback
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 
 from rich.console import Console, ConsoleOptions, RenderableType
 from rich.segment import Segment
-from rich.text import Text
 from textual.color import Color
 from textual.driver import Driver
 from textual.filter import LineFilter
 
+from cutline.base.errors import CutlineError
 from cutline_tui.terminal.frames import Mirror, is_frame, is_repaint
 from cutline_tui.terminal.look import as_ascii
 
@@ -32,6 +32,13 @@ def frugal(driver: type[Driver], count_bytes: Callable[[int], None]) -> type[Dri
             if not is_repaint(data):
                 count_bytes(len(shortened.encode()))
 
+        def run_input_thread(self) -> None:
+            # Textual stops reading at a byte that is not UTF-8, such as an accent from a Latin-1 terminal.
+            while True:
+                with suppress(UnicodeDecodeError):
+                    super().run_input_thread()
+                    return
+
     return FrugalDriver
 
 
@@ -42,14 +49,16 @@ class AsciiFilter(LineFilter):
         return [Segment(as_ascii(text), style, control) for text, style, control in segments]
 
 
-def hide_locals_in_tracebacks(console: Console) -> None:
-    """Textual reports a crash with every local variable, and one of them could hold a password."""
+def divert_crashes(console: Console, on_crash: Callable[[BaseException], None]) -> None:
+    """Textual reports a crash with every local variable, and one could hold a password. Take the error instead."""
     render = console.render
 
-    def render_without_locals(renderable: RenderableType, options: ConsoleOptions | None = None) -> Iterable[Segment]:
+    def render_unless_a_crash(renderable: RenderableType, options: ConsoleOptions | None = None) -> Iterable[Segment]:
         # Importing Rich's Traceback to test for it would slow every launch.
-        if hasattr(renderable, "show_locals"):
-            renderable = Text(traceback.format_exc())
-        return render(renderable, options)
+        if not (hasattr(renderable, "show_locals") or isinstance(renderable, BaseException)):
+            return render(renderable, options)
+        # Only the thread that reads the keyboard reports a crash after the event.
+        on_crash(sys.exception() or CutlineError("Cannot read from the terminal."))
+        return []
 
-    console.render = render_without_locals  # type: ignore[method-assign]
+    console.render = render_unless_a_crash  # type: ignore[method-assign]

@@ -1,11 +1,13 @@
-"""Leaving when the system says so."""
+"""Leaving or stopping when the system says so."""
 
 import os
 import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+
+from cutline_tui.terminal.pipes import ERRORS
 
 _SIGNAL_STATUS_BASE = 128
 
@@ -15,8 +17,11 @@ def status_after(signal_number: int) -> int:
     return _SIGNAL_STATUS_BASE + signal_number
 
 
-def handle_signals(leave: Callable[[int], None], stop_work: Callable[[], None]) -> None:
-    """Call `leave` with an exit status when told to end. After a hang-up, call `stop_work` and end at once."""
+def handle_signals(leave: Callable[[int], None], stop_work: Callable[[], None], suspend: Callable[[], object]) -> None:
+    """Call `leave` with an exit status when told to end, and `suspend` when told to stop.
+
+    After a hang-up, call `stop_work` and end at once.
+    """
     if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
         return
 
@@ -27,8 +32,24 @@ def handle_signals(leave: Callable[[int], None], stop_work: Callable[[], None]) 
         stop_work()
         os._exit(status_after(number))
 
-    asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, leave, status_after(signal.SIGTERM))
+    loop = asyncio.get_running_loop()
+    loop.add_signal_handler(signal.SIGTERM, leave, status_after(signal.SIGTERM))
+    loop.add_signal_handler(signal.SIGTSTP, suspend)
     signal.signal(signal.SIGHUP, hang_up)
+    # Textual would take the terminal again even if it had never let go, and then could not restore it.
+    signal.signal(signal.SIGCONT, signal.SIG_DFL)
+
+
+def stop_until_foreground() -> None:
+    """Stop the shell's whole job, as Ctrl+Z does elsewhere. With no shell to bring it back, the system declines."""
+    import termios  # Windows has none.
+
+    with signals_restored():
+        signal.signal(signal.SIGTSTP, signal.SIG_DFL)
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)  # A stopped job that is killed has no terminal to restore.
+        os.killpg(os.getpgrp(), signal.SIGTSTP)
+        with suppress(termios.error):
+            termios.tcdrain(ERRORS)  # After bg, this stops the job again until fg.
 
 
 @contextmanager

@@ -52,6 +52,8 @@ class Option(NamedTuple):
 
     label: str
     then: Next
+    name: str = ""
+    """What a search looks for first, if that is not how the label starts."""
 
 
 class Choice(NamedTuple):
@@ -62,6 +64,8 @@ class Choice(NamedTuple):
     options: Sequence[Option]
     start: int = 0
     cancelled: Callable[[], None] | None = None
+    fuzzy: bool = False
+    """Whether a search that finds nothing falls back on its letters in order."""
 
 
 class Reader(NamedTuple):

@@ -19,6 +19,9 @@ from cutline_tui.terminal.look import Look
 from cutline_tui.widgets.dialogs import Dialog
 from cutline_tui.widgets.page import Page
 
+CAPS_WIDTH = 11
+"""The room for a key's caps in a list of keys."""
+
 _KEY_CAPS = {
     "left": "←",
     "right": "→",
@@ -98,6 +101,8 @@ class Key(NamedTuple):
     """What the footer calls it."""
     needs_data: bool = True
     in_palette: bool = True
+    opens_form: bool = False
+    """Whether what is typed after it, up to Enter, is text."""
 
     @property
     def caps(self) -> list[str]:

@@ -66,8 +66,10 @@ class FormScreen(DialogScreen):
         self._edited()
 
     async def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self._highlighted(event.option_index)
-        self.app.call_later(self._submit)
+        # A key that came after the click may have changed the list since.
+        if event.option in self._list.options:
+            self._highlighted(event.option_index)
+            self.app.call_later(self._submit)
 
     async def handle(self, key: Key) -> None:
         if key.key == "enter":
@@ -146,6 +148,8 @@ class FormScreen(DialogScreen):
             self._show_list(listed)
 
     async def _submit(self) -> None:
+        if self.app.screen is not self:  # A double click answers only once.
+            return
         try:
             then = self._form.check(*map(_answer, self._form.fields, self._inputs))
         except CutlineError as error:
@@ -177,7 +181,7 @@ class ChoiceScreen(FormScreen):
     def _edited(self) -> None:
         super()._edited()
         wanted = self._entry.value.strip().casefold()
-        self._matching = _matching(self._choice.options, wanted)
+        self._matching = _matching(self._choice, wanted)
         start = self._choice.start
         if wanted or start >= len(self._matching):
             start = 0
@@ -222,8 +226,15 @@ def _answer(field: Field, entry: Input) -> str:
     return entry.value.strip()
 
 
-def _matching(options: Sequence[Option], wanted: str) -> list[Option]:
+def _matching(choice: Choice, wanted: str) -> list[Option]:
     """The options that hold the text, with those that start with it first."""
-    holding = [option for option in options if wanted in option.label.casefold()]
-    holding.sort(key=lambda option: not option.label.casefold().startswith(wanted))
+    holding = [option for option in choice.options if wanted in option.label.casefold()]
+    if choice.fuzzy and not holding:
+        holding = [option for option in choice.options if _holds_in_order(option.label.casefold(), wanted)]
+    holding.sort(key=lambda option: not (option.name or option.label).casefold().startswith(wanted))
     return holding[:_MOST_OPTIONS]
+
+
+def _holds_in_order(label: str, letters: str) -> bool:
+    rest = iter(label)
+    return all(letter in rest for letter in letters)

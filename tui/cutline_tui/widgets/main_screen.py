@@ -89,9 +89,12 @@ class MainScreen(OrderlyScreen):
     def tab(self) -> Tab:
         return self._tabs[self.view.tab]
 
+    def bound_to(self, key: events.Key) -> Key | None:
+        """What a key does on this screen, if anything."""
+        return self._keys.get(key.key) or self._keys.get(key.character or "")
+
     async def press(self, key: events.Key) -> None:
-        bound = self._keys.get(key.key) or self._keys.get(key.character or "")
-        if bound is not None:
+        if bound := self.bound_to(key):
             await self.run(bound)
 
     async def run(self, key: Key) -> None:

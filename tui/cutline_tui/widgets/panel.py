@@ -15,6 +15,7 @@ from cutline_tui.drawing.palette import style_of
 from cutline_tui.state.jobs import Status
 from cutline_tui.state.session import Session
 from cutline_tui.state.view import View
+from cutline_tui.terminal.failures import panics_as_exceptions
 from cutline_tui.terminal.look import Look, as_ascii
 
 # The screen's size chooses its layout, in drawings and in CSS.
@@ -129,7 +130,8 @@ class Panel(Widget):
         session = self._stage.session
         lines = []
         if session.view is not None and self.draw:
-            lines = self.draw(session.view, space)
+            with panics_as_exceptions():
+                lines = self.draw(session.view, space)
         elif session.view is None and self._without_data:
             lines = self._without_data(session.status, space)
         self._lines = [fit(line, space.width) for line in to_height(lines, space.height)]

@@ -77,7 +77,11 @@ def _point_at(view: View, space: Space, cell: Offset) -> View:
 def _rule(view: View, space: Space) -> Line:
     model = view.model
     caption = " " if space.width < NARROW_BELOW else " Threshold  "
-    name = clip(model.name, max(space.width // 4, _SHORTEST_SCORE_NAME))
+    longest = max(space.width // 4, _SHORTEST_SCORE_NAME)
+    name = clip(model.score, longest)
+    if model.name != model.score:  # Several models share the column.
+        own_name = model.name.removesuffix(f": {model.score}")
+        name = f"{clip(own_name, longest)}'s {name}"
     if view.has_several_models:
         name = f"{MODEL_LETTERS[view.active]}: {name}"
     operator = space.look.comparisons(view.rule.operator)
