@@ -1,6 +1,9 @@
+import re
+
 import numpy as np
 import pytest
 
+from cutline_tui.drawing.text_report import farewell
 from tests.data import naive_counts, saved
 from tests.tui.driving import P, Y, opened
 
@@ -35,3 +38,18 @@ async def test_a_question_is_not_asked_again_after_an_answer_that_did_not_help()
     async with opened(saved("p.csv", {"label": Y, "amount": P * 90, "score": P}), label="amount") as app:
         await app.press(*"amount", "enter", "enter")
         assert "not classes" in str(app.app.failure)
+
+
+async def test_the_picker_names_a_way_out_that_it_does_not_have():
+    async with opened(saved("p.csv", {"id": range(300), "score": P})) as app:
+        assert "--labels-file" in app.text
+
+
+async def test_models_that_share_a_column_are_named_beside_it():
+    stacked = {"model": ["forest"] * 300 + ["linear"] * 300, "label": [*Y, *Y], "score": [*P, *P[::-1]]}
+    async with opened(saved("p.csv", stacked)) as app:
+        await app.press("m")
+        assert "B: linear's score ≥ 0.5" in app.text
+        assert "score >= 0.5 means 1 (linear in p.csv)" in farewell(app.view.decision)
+        await app.press("n")
+        assert re.search("Rows +600 read: 300 used, 300 of other models", app.text)

@@ -82,9 +82,10 @@ def _losses(view: View, calibration: Calibration) -> Line:
 def _near_the_threshold(view: View) -> str:
     model = view.model
     near = neighbourhood(model.ranking, model.deployment, view.cut)
+    rows = "rows" if model.whole else "weighted rows"
     sentence = (
         f"A score near {exact(view.threshold)} means {percent(near.rate)} {model.positive}, "
-        f"going by the {amount(near.size)} rows scored {near.low:.4g} to {near.high:.4g}"
+        f"going by the {amount(near.size)} {rows} scored {near.low:.4g} to {near.high:.4g}"
     )
     if model.whole and (interval := wilson(near.positives, near.size)):
         low, high = interval

@@ -1,5 +1,6 @@
 """Choosing the label, then the score, then the positive class."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -15,7 +16,8 @@ from cutline_tui.widgets.column_options import column_options, without_ids
 from cutline_tui.widgets.dialogs import Choice, Next, Option
 from cutline_tui.widgets.feature import Host, Key
 
-_FLAGS_THAT_IT_SETS = ("--label", "--score", "--positive")
+_FLAG = re.compile(r"(?<= )--[a-z-]+")
+_FLAGS_THAT_IT_SETS = {"--label", "--score", "--fit", "--positive", "--lower-is-positive"}
 
 
 class _Picker(NamedTuple):
@@ -129,10 +131,12 @@ async def put_question(
     give_up: Callable[[Question], None],
 ) -> None:
     """Start at the first step that is in doubt. With no data to go back to, Esc gives up."""
-    way_out = str(question).removeprefix(question.ask)
-    if not any(flag in way_out for flag in _FLAGS_THAT_IT_SETS):
+    ways_out = set(_FLAG.findall(str(question).removeprefix(question.ask)))
+    if not ways_out & _FLAGS_THAT_IT_SETS:
         give_up(question)
         return
+    # The right answer may be one that only the command line can give, such as a file of labels.
+    why = question.ask if ways_out <= _FLAGS_THAT_IT_SETS else str(question)
     cancelled = None if host.session.view else partial(give_up, question)
     picker = _Picker(
         host,
@@ -143,13 +147,13 @@ async def put_question(
         question=question,
     )
     if question.label is None:
-        await picker.ask_label(request.options, question.ask)
+        await picker.ask_label(request.options, why)
         return
     options = replace(request.options, label=question.label)
     if question.about_class:
-        await picker.ask_positive(options, question.ask)
+        await picker.ask_positive(options, why)
     else:
-        await picker.ask_score(options, question.ask)
+        await picker.ask_score(options, why)
 
 
 async def _ask(host: Host) -> None:

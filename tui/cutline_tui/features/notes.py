@@ -6,22 +6,22 @@ from cutline.base.accounting import account
 from cutline.base.text import span
 from cutline.evaluation import SUMMARIES
 from cutline_tui.state.view import View
-from cutline_tui.widgets.dialogs import Reader, field_list
+from cutline_tui.widgets.dialogs import Reader, side_by_side
 from cutline_tui.widgets.feature import Host, Key
 
 _PLACES_IN_A_BOUND = 6
 
 
 async def _show(host: Host) -> None:
-    await host.ask(Reader("How the data was read", field_list(_fields(host.view))))
+    await host.ask(Reader("How the data was read", side_by_side(_fields(host.view))))
 
 
 def _fields(view: View) -> Iterator[tuple[str, str]]:
     model = view.model
     yield "Source", model.source
+    yield "Rows", account(model.rows, model.left_out)
     for reason in view.dataset.reading.reasons:
         yield reason.role.capitalize(), f"{reason.choice}, because {reason.because}"
-    yield "Rows", account(model.rows, model.left_out)
     for note in (*view.decision.unmet, *model.notes):
         yield "Note", note
     for area, ends in model.bounds.items():
@@ -31,8 +31,9 @@ def _fields(view: View) -> Iterator[tuple[str, str]]:
         )
     if view.holdout is not None:
         yield "Holdout", view.holdout.source
+        yield "Its rows", account(view.holdout.rows, view.holdout.left_out)
         for note in view.holdout.notes:
-            yield "Note on the holdout", note
+            yield "Note on it", note
 
 
 KEY = Key("n", "Read what was assumed or left out", _show)

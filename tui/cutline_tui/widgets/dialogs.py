@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from typing import NamedTuple
 
+from rich.table import Table
 from rich.text import Text
 
 from cutline.base.text import inert
@@ -72,7 +73,7 @@ class Reader(NamedTuple):
     """Text to read and scroll."""
 
     title: str
-    text: Text
+    text: Text | Table
 
 
 Dialog = Form | Choice | Reader
@@ -86,6 +87,16 @@ def literal(text: str) -> Text:
 def field_list(fields: Iterable[tuple[str, str]]) -> Text:
     """Names in bold, each with its value beside it or, if that is long, under it."""
     return Text("\n").join(_named_value(name, value) for name, value in fields)
+
+
+def side_by_side(fields: Iterable[tuple[str, str]]) -> Table:
+    """Short names in one column, and sentences that wrap in another."""
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="bold")
+    table.add_column(overflow="fold")
+    for name, value in fields:
+        table.add_row(literal(name), literal(value))
+    return table
 
 
 def _named_value(name: str, value: str) -> Text:

@@ -1,5 +1,6 @@
 """The lines under the strip: the goal, and whatever was assumed or left out."""
 
+from cutline.base.notes import Guessed
 from cutline_tui.drawing.lines import Line, paragraph, spread
 from cutline_tui.drawing.text import first_that_fits
 from cutline_tui.state.view import View
@@ -40,7 +41,8 @@ def _goal(view: View, space: Space) -> list[Line]:
 
 
 def _notes(view: View, space: Space, crowded: bool) -> list[Line]:
-    notes = view.model.noted
+    # The end may be cut off, so what the heading shows anyway goes there.
+    notes = sorted(view.model.noted, key=lambda note: (note.routine, isinstance(note, Guessed)))
     routine = all(note.routine for note in notes)
     short = space.screen.height < SHORT_BELOW
     # The heading shows the columns too, so a routine guess gives up its line when lines are few.

@@ -77,20 +77,25 @@ def _point_at(view: View, space: Space, cell: Offset) -> View:
 def _rule(view: View, space: Space) -> Line:
     model = view.model
     caption = " " if space.width < NARROW_BELOW else " Threshold  "
-    longest = max(space.width // 4, _SHORTEST_SCORE_NAME)
-    name = clip(model.score, longest)
-    if model.name != model.score:  # Several models share the column.
-        own_name = model.name.removesuffix(f": {model.score}")
-        name = f"{clip(own_name, longest)}'s {name}"
     if view.has_several_models:
-        name = f"{MODEL_LETTERS[view.active]}: {name}"
-    operator = space.look.comparisons(view.rule.operator)
+        caption += f"{MODEL_LETTERS[view.active]}: "
+    comparison = f" {space.look.comparisons(view.rule.operator)} {exact(view.threshold)}"
+    call = f" → {clip(model.positive, _LONGEST_CLASS_IN_RULE)}"
+    room = min(space.width - cells(caption + comparison + call), space.width // 2)
     return (
         (caption, "muted"),
-        (name, "text"),
-        (f" {operator} {exact(view.threshold)}", "accent"),
-        (f" → {clip(model.positive, _LONGEST_CLASS_IN_RULE)}", "text"),
+        (_score_name(model, max(room, _SHORTEST_SCORE_NAME)), "text"),
+        (comparison, "accent"),
+        (call, "text"),
     )
+
+
+def _score_name(model: Evaluation, room: int) -> str:
+    """The column and, if several models share it, whose rows of it are meant."""
+    if model.name == model.score:
+        return clip(model.score, room)
+    owner = clip(model.name.removesuffix(f": {model.score}"), room // 2)
+    return clip(f"{owner}'s {model.score}", room)
 
 
 def _flags(view: View, say_scale: bool, room: int) -> str:
