@@ -1,0 +1,117 @@
+"""Dates and times, however they are stored or spelled, as nanoseconds. Those need 128 bits to reach the year 9999."""
+
+import re
+from dataclasses import dataclass
+
+import polars as pl
+
+_CLOCK = r"(?P<hour>\d\d?)(?::(?P<minute>\d\d?)(?::(?P<second>\d\d?)(?:[.,](?P<fraction>\d+))?)?)?\s*(?P<half>[ap]m)?"
+_OFFSET = r"(?P<zone>(?:z|utc|gmt)|(?:utc|gmt)?(?P<sign>[-+])(?P<hours>\d\d?):?(?P<minutes>\d\d)?(?: utc)?)"
+_DAY = r"(?P<year>\d{4})[-/.](?P<month>\d\d?)(?:[-/.](?P<day>\d\d?))?"
+_MOMENT = rf"(?i)^{_DAY}(?:(?:t|\s+){_CLOCK}\s*{_OFFSET}?)?$"
+
+STARTS_WITH_A_DAY = r"^\d{4}[-/.]\d\d?[-/.]\d"
+STARTS_WITH_A_MONTH = rf"{STARTS_WITH_A_DAY}|^\d{{4}}[-/](0?[1-9]|1[0-2])$"
+TIME_OF_DAY = r"(?i)^\d\d?:\d\d(:\d\d(\.\d+)?)?\s*([ap]m)?$"
+_MONTH_NAME = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+YEAR_LAST = rf"(?i)^\d\d?[-/.]\d\d?[-/.]\d{{2,4}}\b|^(\w+,? )?(\d\d?[- ]?)?{_MONTH_NAME}[-., ]+\d"
+
+_COMMON_FORMATS = {
+    r"\d{4}-\d\d-\d\d": "%Y-%m-%d",
+    r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d": "%Y-%m-%d %H:%M:%S",
+    r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d": "%Y-%m-%dT%H:%M:%S",
+}
+_NANOSECONDS = {"ns": 1, "us": 10**3, "ms": 10**6}
+_SECOND = 10**9
+_FRACTION_DIGITS = 9
+
+
+@dataclass(frozen=True)
+class Moments:
+    clock: pl.Series
+    """What a clock on the spot showed. Null where there is no moment."""
+    offset: pl.Series | None = None
+    """How far that clock is ahead of UTC. Null where a value does not say, and None if none does."""
+
+    @property
+    def utc(self) -> pl.Series:
+        if self.offset is None:
+            return self.clock
+        return self.clock - self.offset.fill_null(0)
+
+    @property
+    def datetimes(self) -> pl.Series:
+        """The clock's readings, as Polars' functions take them."""
+        return (self.clock // _wide(_NANOSECONDS["us"])).cast(pl.Int64).cast(pl.Datetime("us"))
+
+
+def stored_moments(values: pl.Series) -> Moments:
+    """From dates or datetimes."""
+    if getattr(values.dtype, "time_zone", None) is None:
+        return Moments(_nanoseconds(values))
+    clock = _nanoseconds(values.dt.replace_time_zone(None))
+    return Moments(clock, clock - _nanoseconds(values))
+
+
+def written_moments(text: pl.Series) -> Moments:
+    """From text that starts with the year."""
+    quick = _in_a_common_format(text)
+    if quick is not None:
+        return stored_moments(quick)
+    fields = text.str.extract_groups(_MOMENT).struct.unnest()
+    found = fields.select(day=_day(), seconds=_seconds_into_day(), fraction=_fraction(), offset=_offset_seconds())
+    clock = _nanoseconds(found["day"]) + (found["seconds"] * _SECOND + found["fraction"]).cast(pl.Int128)
+    if found["offset"].is_null().all():
+        return Moments(clock)
+    return Moments(clock, found["offset"].cast(pl.Int128) * _wide(_SECOND))
+
+
+def _wide(number: int) -> pl.Series:
+    """Polars does no arithmetic between a 128-bit series and a plain number."""
+    return pl.Series([number], dtype=pl.Int128)
+
+
+def _nanoseconds(values: pl.Series) -> pl.Series:
+    if values.dtype == pl.Date:
+        values = values.cast(pl.Datetime("ms"))
+    unit = getattr(values.dtype, "time_unit", "ns")
+    return values.to_physical().cast(pl.Int128) * _wide(_NANOSECONDS[unit])
+
+
+def _in_a_common_format(text: pl.Series) -> pl.Series | None:
+    """Many times quicker than the pattern that reads every spelling."""
+    first = str(text.first(ignore_nulls=True))
+    for shape, spelling in _COMMON_FORMATS.items():
+        if re.fullmatch(shape, first) and (text.str.len_bytes() == len(first)).all():
+            parsed = text.str.to_datetime(spelling, strict=False, cache=False)
+            if parsed.null_count() == text.null_count():
+                return parsed
+    return None
+
+
+def _field(name: str) -> pl.Expr:
+    return pl.col(name).cast(pl.Int64, strict=False).fill_null(0)
+
+
+def _day() -> pl.Expr:
+    written = pl.format("{}-{}-{}", "year", "month", pl.col("day").fill_null("1"))
+    return written.str.to_date("%Y-%m-%d", strict=False)
+
+
+def _seconds_into_day() -> pl.Expr:
+    half = pl.col("half").str.to_lowercase()
+    on_the_dial = _field("hour") % 12
+    hour = pl.when(half == "pm").then(on_the_dial + 12).when(half == "am").then(on_the_dial).otherwise(_field("hour"))
+    minute, second = _field("minute"), _field("second")
+    possible = (hour <= 24) & (minute < 60) & (second <= 60)
+    return pl.when(possible).then(hour * 3600 + minute * 60 + second)
+
+
+def _fraction() -> pl.Expr:
+    digits = pl.col("fraction").fill_null("").str.head(_FRACTION_DIGITS)
+    return digits.str.pad_end(_FRACTION_DIGITS, "0").cast(pl.Int64)
+
+
+def _offset_seconds() -> pl.Expr:
+    size = _field("hours") * 3600 + _field("minutes") * 60
+    return pl.when(pl.col("sign") == "-").then(-size).when(pl.col("zone").is_not_null()).then(size)
