@@ -7,7 +7,19 @@ import polars as pl
 
 from cutline.ranking.sorting import Array
 
-MISSING = frozenset({"", "na", "nan", "-nan", "null", "n/a", "#n/a", "<na>", "none", "\\n", "?"})
+_SPREADSHEET_ERRORS = (
+    "#n/a #div/0! #value! #ref! #name? #num! #null! #spill! #calc! #field! #blocked! #connect! #busy! #unknown! "
+    "#external! #python! #timeout! #getting_data #error!"
+)
+MISSING = frozenset(
+    {"", "na", "nan", "-nan", "null", "n/a", "<na>", "none", "\\n", "?", ".", *_SPREADSHEET_ERRORS.split()}
+)
+
+WRAPPED = (
+    r"^\s*(?:(?:np|numpy|torch|tf|jnp)\.)?(?:[Tt]ensor|[Aa]rray|(?:float|u?int)\d+|Decimal)"
+    r"\(\s*'?(\[+[^\[\]]*\]+|[^\s,()'\[\]]+)'?(?:,\s*\w+=.*)?\)\s*$"
+)
+"""A number or a vector as Python prints it: tensor([0.93], device='cuda:0') or np.float32(0.93)."""
 
 _FLOAT64_DIGITS = 15
 
@@ -21,6 +33,7 @@ _DECIMAL_COMMA = (
     rf"|{_LEADING_GROUP}(\.\d{{3}}){{2,}}"  # 1.234.567
     r")%?$"
 )
+_LONE_ITEM = r"^\[+\s*([^\s,\[\]]+)\s*\]+$"
 _DECORATION = r"[^-+\d.,%eE]"
 _PADDING_OR_CURRENCY = r"""^[\s"$€£¥]+|[\s"$€£¥]+$"""
 _GAP_IN_NUMBER = r"(\d)[ '\x{a0}\x{202f}](\d{3}\b)|\s(%)"  # 1 234, 1'234 or 5 %
@@ -38,6 +51,13 @@ def is_missing(text: pl.Series) -> pl.Series:
     """Which values are null, or one of the ways in which tools spell it."""
     folded = text.str.strip_chars().str.to_lowercase()
     return folded.is_in(list(MISSING)).fill_null(True)
+
+
+def unwrapped(text: pl.Series) -> pl.Series:
+    """What is inside each value that matches `WRAPPED`, and the others as they are."""
+    if not text.str.contains("(", literal=True).any():
+        return text
+    return text.str.replace(WRAPPED, "$1")
 
 
 class Numbers(NamedTuple):
@@ -126,6 +146,7 @@ def complement(scores: Array) -> Array:
 def _undecorated(text: pl.Series) -> pl.Series:
     if not text.str.contains(_DECORATION).any():
         return text
+    text = unwrapped(text).str.replace(_LONE_ITEM, "$1")
     text = text.str.replace_all(_PADDING_OR_CURRENCY, "")
     text = text.str.replace("−", "-", literal=True)
     return text.str.replace_all(_GAP_IN_NUMBER, "$1$2$3")

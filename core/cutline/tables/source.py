@@ -84,7 +84,7 @@ class PathSource(Source):
     def fingerprint(self) -> object:
         try:
             return [_FileState.of(path) for path in self._files()]
-        except OSError:
+        except (OSError, CutlineError):
             return "gone"
 
     def open(self, options: Options, progress: Progress) -> "Table":
@@ -100,10 +100,10 @@ class PathSource(Source):
         return read_file(File(self.name, self.path), options, progress)
 
     def _files(self) -> list[Path]:
-        from cutline.tables.formats.folder import parts_of
+        from cutline.tables.formats.listing import list_folder
 
         if os.path.isdir(self.path):
-            return parts_of(self.path)
+            return list_folder(self.name, self.path).parts
         return [self.path]
 
 

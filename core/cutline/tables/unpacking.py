@@ -6,6 +6,8 @@ from typing import cast
 
 import polars as pl
 
+from cutline.tables.numbers import unwrapped
+
 Step = Callable[[pl.Series], pl.Series]
 """Takes one field or item out of every value of a column."""
 
@@ -13,7 +15,7 @@ MAX_LIST = 100
 """A longer list is an embedding or the like, and stays whole."""
 
 _TEXTS_CHECKED = 200
-_VECTOR_TEXT = r"^\s*\[\s*[-+\d.eE]+([\s,]+[-+\d.eE]+)*\s*\]\s*$"
+_VECTOR_TEXT = r"^\s*\[+\s*[-+\d.eE]+([\s,]+[-+\d.eE]+)*\s*\]+\s*$"
 _ITEM_TEXT = r"[^\s,\[\]]+"
 _CLASS_FIELDS = {"label", "class", "name", "category"}
 
@@ -35,16 +37,41 @@ def steps_into(values: pl.Series) -> dict[str, Step]:
 
 def _into_struct(values: pl.Series) -> dict[str, Step]:
     fields = values.struct.fields
-    if fields == _SPARK_VECTOR_FIELDS:
-        dense_length = _longest(values.struct.field("values"))
-        sparse_length = cast(int, values.struct.field("size").max() or 0)
+    if _is_spark_vector(values):
+        parts = _spark_fields(values)
+        dense_length = _longest(parts["values"])
+        sparse_length = cast(int, parts["size"].max() or 0)
         return _by_position(_spark_item, max(dense_length, sparse_length))
     return {field: partial(_field, position) for position, field in enumerate(fields)}
 
 
+def _is_spark_vector(values: pl.Series) -> bool:
+    if values.struct.fields != _SPARK_VECTOR_FIELDS:
+        return False
+    fields = values.struct.unnest()
+    kind, size, indices, stored = fields.dtypes
+    if kind.is_nested() or size.is_nested():
+        return False
+    has_indices = _is_flat_list(indices) or fields["indices"].is_null().all()
+    return has_indices and _is_flat_list(stored)
+
+
+def _is_flat_list(dtype: pl.DataType) -> bool:
+    return isinstance(dtype, pl.List) and not dtype.inner.is_nested()
+
+
+def _spark_fields(vectors: pl.Series) -> pl.DataFrame:
+    """Irregular JSON gives every number as text."""
+    fields = vectors.struct.unnest()
+    return fields.with_columns(
+        pl.col("type", "size").cast(pl.Int64, strict=False),
+        pl.col("indices").cast(pl.List(pl.Int64), strict=False),
+    )
+
+
 def _into_text(values: pl.Series) -> dict[str, Step]:
     """A CSV holds a vector as text, such as "[0.1, 0.9]"."""
-    first = values.head(_TEXTS_CHECKED).drop_nulls()
+    first = unwrapped(values.head(_TEXTS_CHECKED).drop_nulls())
     if first.is_empty():
         return {}
     is_vector = first.str.contains(_VECTOR_TEXT)
@@ -100,9 +127,10 @@ def _field(position: int, values: pl.Series) -> pl.Series:
 
 
 def _item(index: int, values: pl.Series) -> pl.Series:
-    item = _as_lists(values).list.get(index, null_on_oob=True)
     if values.dtype != pl.String:
-        return item
+        return _as_lists(values).list.get(index, null_on_oob=True)
+    values = unwrapped(values)
+    item = _as_lists(values).list.get(index, null_on_oob=True)
     # Text that is not a vector stays, so that it is reported and not skipped.
     is_vector = values.str.contains(_VECTOR_TEXT).fill_null(True)
     return item.zip_with(is_vector, values)
@@ -117,7 +145,7 @@ def _value_of_class(class_field: str, value_field: str, name: str, values: pl.Se
 
 def _spark_item(index: int, vectors: pl.Series) -> pl.Series:
     """Spark stores a vector densely, or as the indices and values of what is not zero."""
-    fields = vectors.struct.unnest()
+    fields = _spark_fields(vectors)
     if fields["type"].min() == _SPARK_DENSE:
         return _item(index, fields["values"])
     stored = pl.col("values").list

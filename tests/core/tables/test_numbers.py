@@ -65,3 +65,13 @@ def test_a_complement_is_the_decimal_one(dtype):
 def test_booleans_are_numbers_and_lists_can_be_text():
     assert NumberReader().read(pl.Series([True, False])).floats.tolist() == [1, 0]
     assert as_text(pl.Series([[1, 2], None])).to_list() == ["[1, 2]", None]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    ["tensor(0.93)", "tensor([0.93], device='cuda:0')", "np.float32(0.93)", "array([[0.93]], dtype=float32)"],
+)
+def test_a_number_is_read_from_inside_its_wrapper(cell):
+    floats, unread = NumberReader().read(pl.Series([cell, ".", "#DIV/0!", "log(0.93)", "tensor([0.1, 0.9])"]))
+    assert floats[0] == 0.93
+    assert unread.tolist() == [3, 4]

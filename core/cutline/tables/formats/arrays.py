@@ -1,6 +1,5 @@
 """NumPy's .npy and .npz, never unpickled."""
 
-import io
 import zipfile
 import zlib
 from itertools import islice
@@ -15,6 +14,7 @@ from cutline.base.progress import Progress
 from cutline.base.text import MAX_LISTED, quoted
 from cutline.ranking.sorting import Array
 from cutline.tables.formats.file import File
+from cutline.tables.per_class import are_class_lists, long_table
 from cutline.tables.table import MemoryTable, Table, column_names
 
 _CLASSES = 2
@@ -26,6 +26,8 @@ def read(file: File, options: Options, progress: Progress) -> Table:
     columns: dict[str, pl.Series] = {}
     for name, array in _arrays_of_rows(_load(file)).items():
         columns |= columns_of(file.name, name, array)
+    if are_class_lists(columns, options):
+        return long_table(file.name, columns)
     _check_lengths(file.name, columns)
     return MemoryTable.of(file.name, columns)
 
@@ -46,8 +48,7 @@ def columns_of(table: str, name: str, array: Array) -> dict[str, pl.Series]:
 
 
 def _load(file: File) -> dict[str, object]:
-    content = file.seekable()
-    source = io.BytesIO(content) if isinstance(content, bytes) else content
+    source = file.for_library()
     try:
         loaded = np.load(source, allow_pickle=False)
         if isinstance(loaded, np.ndarray):

@@ -1,5 +1,6 @@
 """Parquet and Arrow, of which only the columns and rows that are asked for are decoded."""
 
+import os
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -9,6 +10,7 @@ import polars as pl
 from cutline.base.options import Options
 from cutline.base.progress import Progress
 from cutline.ranking.sorting import Array
+from cutline.tables.formats.arrow_types import plain
 from cutline.tables.formats.file import File
 from cutline.tables.table import BATCH_ROWS, FIRST_PLACE, HEAD_ROWS, Batch, Table, column_names, concatenated
 
@@ -25,6 +27,8 @@ class _ColumnarTable(Table):
         self.name = file.name
         self.notes = []
         self._file = file
+        # Or Polars panics at a zone such as +05:30. It has no other switch for this, and `plain` sees to the rest.
+        os.environ.setdefault("POLARS_IGNORE_TIMEZONE_PARSE_ERROR", "1")
         start = file.start()
         self._is_parquet = start.startswith(b"PAR1")
         with self._reporting_damage():
@@ -91,7 +95,7 @@ class _ColumnarTable(Table):
 
 
 def _batch(frame: pl.DataFrame, columns: Sequence[str], numbering: int | Array, fraction: float | None = None) -> Batch:
-    named = dict(zip(columns, frame.get_columns(), strict=True))
+    named = dict(zip(columns, map(plain, frame.get_columns()), strict=True))
     return Batch(named, frame.height, numbering, fraction)
 
 

@@ -1,5 +1,9 @@
 """Spreadsheets. A sheet is read as the CSV that it would save, so titles and totals are found by the same rules."""
 
+import io
+import re
+import zipfile
+
 import fastexcel
 import polars as pl
 
@@ -9,27 +13,30 @@ from cutline.base.options import Options
 from cutline.base.progress import Progress
 from cutline.base.text import listed, quoted, suggestion
 from cutline.base.threads import in_parallel
+from cutline.tables.formats.archive import ZIP_ERRORS
 from cutline.tables.formats.delimited.reader import DelimitedTable
-from cutline.tables.formats.file import File
+from cutline.tables.formats.file import File, read_all
 from cutline.tables.table import Table
 
 _NUMBER = r"^\s*[-+]?[\d.,]+([eE][-+]?\d+)?\s*%?\s*$"
 _MIN_TABLE_ROWS = 4
+_ERROR_CELL = re.compile(rb"""(\st=["']e["'](?:(?!</(?:\w+:)?c>).)*?<(?:\w+:)?v>)#[^<]*""", re.DOTALL)
 
 
 def read(file: File, options: Options, progress: Progress) -> Table:
     """Read the sheet that --sheet names, or else the only one that holds a table."""
     # By content, because a path would be opened according to its suffix.
     workbook = file.whole_bytes()
-    cells = {}
     try:
         sheets = fastexcel.read_excel(workbook).sheet_names
-        for sheet in _allowed_sheets(file.name, sheets, options.sheet):
-            progress.report(f"Reading sheet {sheet} of {file.name}")
-            cells[sheet] = _cells(workbook, sheet)
-    except fastexcel.FastExcelError:
+        allowed = _allowed_sheets(file.name, sheets, options.sheet)
+        try:
+            cells = _cells_by_sheet(file.name, workbook, allowed, progress)
+        except fastexcel.FastExcelError:
+            cells = _cells_by_sheet(file.name, _with_old_errors(file.name, workbook), allowed, progress)
+    except (fastexcel.FastExcelError, *ZIP_ERRORS):
         raise CutlineError(
-            f"{file.name} cannot be read as a workbook. Unpack a zip archive, or remove a password."
+            f"{file.name} cannot be read as a workbook. Remove any password, or save the table as .xlsx or CSV."
         ) from None
     chosen = _sheet_with_table(file.name, sheets, cells)
     as_csv = File(file.name, _csv(cells[chosen]))
@@ -37,6 +44,26 @@ def read(file: File, options: Options, progress: Progress) -> Table:
     if len(sheets) > 1 and options.sheet is None:
         table.notes.append(SheetChosen(chosen))
     return table
+
+
+def _cells_by_sheet(name: str, workbook: bytes, sheets: list[str], progress: Progress) -> dict[str, pl.DataFrame]:
+    cells = {}
+    for sheet in sheets:
+        progress.report(f"Reading sheet {sheet} of {name}")
+        cells[sheet] = _cells(workbook, sheet)
+    return cells
+
+
+def _with_old_errors(name: str, workbook: bytes) -> bytes:
+    """A copy with #N/A in every error cell, because the reader rejects newer ones such as #SPILL!."""
+    copied = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(workbook)) as original, zipfile.ZipFile(copied, "w") as copy:
+        for member in original.namelist():
+            content = read_all(name, original.open(member))
+            if member.endswith(".xml"):
+                content = _ERROR_CELL.sub(rb"\1#N/A", content)
+            copy.writestr(member, content)
+    return copied.getvalue()
 
 
 def _allowed_sheets(name: str, sheets: list[str], wanted: str | None) -> list[str]:

@@ -1,7 +1,10 @@
 """A file's bytes, decompressed, and its text as UTF-8."""
 
+import bz2
 import codecs
 import io
+import lzma
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -37,12 +40,17 @@ _MAX_UTF8_BYTES = 4
 _ZEROS_SOUGHT_IN = 400
 _MAX_ZEROS = 4
 
-# To read another compression, add its first bytes here, and what it raises on bad data below.
+_LONGEST_MAGIC = 10
+_FIRST_LINE_ENDS_IN_RETURN = re.compile(rb'(?:[^"\r\n]|"[^"]*+")*+\r(?!\r*(?:\n|$))')
+
+# To read another compression, add a pattern for its first bytes here, and what it raises on bad data below.
 _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], object]] = {
-    b"\x1f\x8b": igzip.open,
-    b"\x28\xb5": zstd.open,
+    rb"\x1f\x8b": igzip.open,
+    rb"\x28\xb5": zstd.open,
+    rb"BZh\d(1AY&SY|\x17rE8P\x90)": bz2.open,
+    rb"\xfd7zXZ": lzma.open,
 }
-_DECOMPRESSION_ERRORS = (EOFError, BadGzipFile, isal_zlib.error, zstd.ZstdError)
+_DECOMPRESSION_ERRORS = (EOFError, BadGzipFile, isal_zlib.error, zstd.ZstdError, lzma.LZMAError)
 
 
 @dataclass(frozen=True)
@@ -91,6 +99,11 @@ class File:
         """For a library that cannot be given a path."""
         content = self.seekable()
         return content if isinstance(content, bytes) else content.read_bytes()
+
+    def for_library(self) -> Path | IO[bytes]:
+        """`seekable`, for a library that takes a path or a stream."""
+        content = self.seekable()
+        return io.BytesIO(content) if isinstance(content, bytes) else content
 
     def text_start(self, encoding: str | None) -> bytes:
         """Enough to recognise a text format by."""
@@ -143,10 +156,10 @@ class File:
             with self._open_stored() as stored:
                 yield _Streams(stored, _decompressed(stored))
         except _DECOMPRESSION_ERRORS:  # type: ignore[misc]
-            raise CutlineError(
-                f"{self.name} is cut short or damaged, and cannot be decompressed. Copy it again."
-            ) from None
+            raise cannot_decompress(self.name) from None
         except OSError as error:
+            if error.errno is None:  # As bzip2 reports bad data.
+                raise cannot_decompress(self.name) from None
             raise unreadable(self.name, error) from None
 
     def _open_stored(self) -> IO[bytes]:
@@ -183,21 +196,28 @@ def unreadable(name: str, error: OSError) -> CutlineError:
     return CutlineError(f"Cannot read {name}: {error.strerror}.")
 
 
+def cannot_decompress(name: str) -> CutlineError:
+    return CutlineError(f"{name} is cut short or damaged, and cannot be decompressed. Copy it again.")
+
+
 def line_too_long(name: str) -> CutlineError:
     return CutlineError(f"{name} has a line longer than the limit of {MAX_LINE // MIB} MB.")
 
 
 def _decompressed(stored: IO[bytes]) -> IO[bytes]:
-    start = stored.read(max(map(len, _DECOMPRESSORS)))
+    start = stored.read(_LONGEST_MAGIC)
     stored.seek(0)
     for magic, decompressor in _DECOMPRESSORS.items():
-        if start.startswith(magic):
+        if re.match(magic, start):
             return cast(IO[bytes], decompressor(stored))
     return stored
 
 
 def _lines_end_in_returns(text: bytes) -> bool:
-    return b"\r" in text and b"\n" not in text[:-1]
+    if b"\r" not in text:
+        return False
+    # A line break inside a quoted value need not be of the file's own kind.
+    return b"\n" not in text[:-1] or bool(_FIRST_LINE_ENDS_IN_RETURN.match(text))
 
 
 class _Utf8Stream(io.RawIOBase):

@@ -1,6 +1,5 @@
 """A folder of parts, as Spark and other engines write it, as one table."""
 
-import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -16,33 +15,31 @@ from cutline.base.progress import Progress
 from cutline.base.text import listed
 from cutline.ranking.sorting import Array
 from cutline.tables.formats.file import File
+from cutline.tables.formats.listing import list_folder
 from cutline.tables.formats.registry import read_file
 from cutline.tables.table import Batch, Table, concatenated
 
 _PLACES_PER_PART = 1 << 40  # A place is the part's number times this, plus the place in the part.
-_HIDDEN_PREFIXES = (".", "_")
-_NOT_DATA = re.compile(r"readme.*|.*\.(crc|md|log)|dataset_info\.json|state\.json", re.IGNORECASE)
 _NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
-
-
-def parts_of(folder: Path) -> list[Path]:
-    """The data files at any depth, without the markers, checksums and notes that engines leave beside them."""
-    return sorted(path for path in folder.rglob("*") if _is_data(path, folder))
 
 
 def read_folder(name: str, folder: Path, options: Options, progress: Progress) -> Table:
     """Open every part. They may differ in format and in the order of their columns."""
+    listing = list_folder(name, folder)
     parts = []
-    for number, path in enumerate(parts_of(folder)):
+    for number, path in enumerate(listing.parts):
         within = path.relative_to(folder)
         progress.report(f"Opening {within}")
         file = File(str(Path(name, within)), path)
         table = read_file(file, options, progress)
         parts.append(_Part(number, within, table, _partitions(within)))
     if not parts:
-        raise CutlineError(f"The folder {name} holds no data files.")
+        sentences = [f"The folder {name} holds no data files.", *map(str, listing.notes)]
+        raise CutlineError(" ".join(sentences))
     _check_same_columns(parts)
-    return _FolderTable(name, parts)
+    table = _FolderTable(name, parts)
+    table.notes += listing.notes
+    return table
 
 
 @dataclass(frozen=True)
@@ -59,15 +56,6 @@ class _Part:
         if value == _NULL_PARTITION:
             value = None
         return pl.repeat(value, rows, dtype=pl.String, eager=True)
-
-
-def _is_data(path: Path, folder: Path) -> bool:
-    steps = path.relative_to(folder).parts
-    if any(step.startswith(_HIDDEN_PREFIXES) for step in steps):
-        return False
-    if _NOT_DATA.fullmatch(path.name):
-        return False
-    return path.is_file() and path.stat().st_size > 0
 
 
 def _partitions(path: Path) -> dict[str, str]:

@@ -13,6 +13,8 @@ from cutline.base.errors import CutlineError
 from cutline.base.options import Options
 from cutline.base.progress import Progress
 from cutline.tables.formats.file import File
+from cutline.tables.formats.foreign import refuse_if_foreign
+from cutline.tables.per_class import by_class_if_meant
 from cutline.tables.table import Table
 
 
@@ -25,16 +27,9 @@ class Format:
     """Named and not imported, so that nobody waits for the library of a format that they do not use."""
 
 
-@dataclass(frozen=True)
-class Refusal:
-    """A format that is recognised only to say what to do instead."""
-
-    begins: bytes
-    reason: str
-
-
 _ZIP = rb"PK\x03\x04"
 _FIRST_MEMBER_IS_NPY = rb"(?s:.{26})[^\x00]{1,200}?\.npy"
+_ARCHIVE = rb"PK\x05\x06|(?s:.{257})ustar(\x00|  \x00)|" + _ZIP + rb"(?!" + _FIRST_MEMBER_IS_NPY + rb")"
 # Comments are not JSON, but the JSON reader is the one that can say so.
 _JSON_COMMENTS = rb"(?:(?:#|//|```).*\n\s*)*"
 
@@ -46,13 +41,6 @@ BINARY_FORMATS = (
     Format("NumPy archive", _ZIP + _FIRST_MEMBER_IS_NPY, "arrays"),
     Format("Workbook", _ZIP, "excel"),
     Format("Old or encrypted workbook", rb"\xd0\xcf\x11\xe0", "excel"),
-)
-
-REFUSALS = (
-    Refusal(rb"\x80[\x02-\x05]", "is a pickle, which could run code when opened. Save it as Parquet or CSV."),
-    Refusal(
-        rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf", "is compressed, and not with gzip or zstd. Decompress it, or pipe it in."
-    ),
 )
 
 # These are matched after the text has been made UTF-8.
@@ -67,10 +55,14 @@ ANY_OTHER_TEXT = Format("Delimited text", rb"", "delimited.reader")
 
 def read_file(file: File, options: Options, progress: Progress) -> Table:
     """Open a file of any format that cutline reads."""
+    if re.match(_ARCHIVE, file.start()):
+        from cutline.tables.formats.archive import unpacked  # Its libraries are slow to import.
+
+        file = unpacked(file)
     module = format_of(file, options.encoding).module
     reader = import_module(f"{__package__}.{module}")
     table: Table = reader.read(file, options, progress)
-    return table
+    return by_class_if_meant(table, options, progress)
 
 
 def format_of(file: File, encoding: str | None) -> Format:
@@ -78,9 +70,7 @@ def format_of(file: File, encoding: str | None) -> Format:
     start = file.start()
     if binary := _first_match(BINARY_FORMATS, start):
         return binary
-    for refusal in REFUSALS:
-        if re.match(refusal.begins, start):
-            raise CutlineError(f"{file.name} {refusal.reason}")
+    refuse_if_foreign(file.name, start)
     text = file.text_start(encoding)
     if not text.strip():
         raise CutlineError(f"{file.name} is empty.")

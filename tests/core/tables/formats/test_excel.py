@@ -1,10 +1,12 @@
+import zipfile
+
 import pytest
 import xlsxwriter
 
 import cutline
 from cutline import CutlineError
 from cutline.base.notes import SheetChosen
-from tests.core.tables.examples import SCORES, TRUTH, opened
+from tests.core.tables.examples import SCORES, TRUTH, contents, opened
 
 
 def test_excel_keeps_every_digit_and_finds_the_sheet():
@@ -31,3 +33,15 @@ def test_two_sheets_with_tables_are_a_question_and_places_are_rows():
         cutline.load("p.xlsx")
     with pytest.raises(CutlineError, match="row 3: "):
         cutline.load("p.xlsx", sheet="test")
+
+
+def test_newer_errors_are_missing_values():
+    with xlsxwriter.Workbook("p.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_column(0, 0, ["label", 1, 0, 1])
+        sheet.write_column(0, 1, ["score", 0.9, 0.1])
+        sheet.write_formula(3, 1, "=A1", None, "#REF!")
+    with zipfile.ZipFile("p.xlsx") as old, zipfile.ZipFile("new.xlsx", "w") as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b"#REF!", b"#SPILL!"))
+    assert contents(opened("new.xlsx"))["score"] == ["0.9", "0.1", None]

@@ -86,3 +86,8 @@ def test_rows_under_data_need_no_list_of_columns():
 
 def test_nesting_is_limited_across_lines_too():
     assert_refused("[\n" * 100_000 + "]\n" * 100_000, "nested more than 32")
+
+
+def test_a_spark_vector_among_irregular_values():
+    vector = {"type": 0, "size": 2, "indices": [1], "values": [0.3, 0.7]}
+    assert contents(flattened(opened(saved("p.json", json.dumps([[{}, vector]])))))["column 2.1"] == ["0.3"]

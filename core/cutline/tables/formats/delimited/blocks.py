@@ -7,6 +7,7 @@ import numpy as np
 
 from cutline.tables.formats.delimited.grid import single_spaced
 from cutline.tables.formats.delimited.layout import Layout
+from cutline.tables.formats.delimited.quoting import has_backslashed_quotes, without_escapes
 from cutline.tables.formats.file import KIB, MAX_LINE, Piece
 
 _MIN_BLOCK = 4 * KIB  # A footer must not be a block to itself.
@@ -31,7 +32,7 @@ def cut_into_blocks(pieces: Iterable[Piece], layout: Layout) -> Iterator[Block]:
     """Everything below the header."""
     # Each block waits for the next, which shows whether it is the last.
     held: Block | None = None
-    for block in _whole_rows(_below_header(pieces, layout), layout.first_line):
+    for block in _whole_rows(_below_header(pieces, layout), layout):
         if held is None:
             held = block
         elif len(block.text) < _MIN_BLOCK:
@@ -55,21 +56,25 @@ def _below_header(pieces: Iterable[Piece], layout: Layout) -> Iterator[Piece]:
         yield Piece(text, piece.fraction)
 
 
-def _whole_rows(pieces: Iterable[Piece], line: int) -> Iterator[Block]:
+def _whole_rows(pieces: Iterable[Piece], layout: Layout) -> Iterator[Block]:
     """Join a piece to the next where a quoted value runs on into it."""
+    line = layout.first_line
     text = b""
-    quotes = 0
     for piece in pieces:
         text += piece.text
-        quotes += _count(piece.text, b'"')
-        runs_on = quotes % 2 == 1 and piece.fraction < 1 and len(text) < MAX_LINE
+        runs_on = len(text) < MAX_LINE and _ends_inside_quotes(text, layout.separator)
         if text and not runs_on:
             yield Block(text, line, piece.fraction)
             line += _count(text, b"\n")
             text = b""
-            quotes = 0
     if text:
         yield Block(text, line, fraction=1)
+
+
+def _ends_inside_quotes(text: bytes, separator: str) -> bool:
+    if has_backslashed_quotes(text, separator):
+        text = without_escapes(text)
+    return _count(text, b'"') % 2 == 1
 
 
 def _count(text: bytes, byte: bytes) -> int:

@@ -4,16 +4,25 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
 from itertools import islice
+from typing import TYPE_CHECKING
 
+from cutline.tables.formats.delimited.quoting import Quoting, has_backslashed_quotes, requoted
 from cutline.tables.formats.file import MAX_LINE
 from cutline.tables.names import name_of
-from cutline.tables.numbers import MISSING
+from cutline.tables.numbers import MISSING, WRAPPED
 
+if TYPE_CHECKING:
+    from _csv import Reader
+
+RULE = r"(?=.*(?:---|===|:-|-:))[-+=|: ]+"
+"""A line that psql, MySQL or Markdown draws across a table."""
+
+_BYTE_ORDER_MARK = "\ufeff"  # Files that were joined each bring their own.
 _GRID_ROWS = 200
 _MAX_NAMES_CHECKED = 500
 _LONGEST_NAME = 79
@@ -22,6 +31,7 @@ _NUMBER = re.compile(
     r"[-+−$€£]?(\d[\d.,]*|[.,]\d+)(e[-+]?\d+)? ?%?"
     r"|[-+]?inf(inity)?"
     r"|\[[-+\d.,e\s]+\]"  # A vector.
+    f"|(?i:{WRAPPED})"
 )
 _NUMPY_HEADER_MARK = re.compile(r"^# ?(?=[\w\"])")
 _UNEVEN_SPACING = (b"  ", b"\t", b"\n ", b" \n", b" \r")
@@ -45,6 +55,12 @@ class Row:
     next_line: int
     """More than one further on, if a quoted cell holds a line break."""
     cells: list[str]
+
+    @classmethod
+    def of(cls, line: bytes, separator: str) -> "Row":
+        """One line by itself, whose number does not matter."""
+        text = line.decode(errors="replace").replace("\r", "").replace("\n", "")
+        return cls(0, 0, next(_csv_reader([text], separator), []))
 
     @property
     def width(self) -> int:
@@ -77,7 +93,8 @@ class Row:
 class Grid:
     separator: str
     rows: list[Row]
-    """Without blank ones."""
+    """Without blank ones or rules."""
+    rules: list[Row]
     width: int
     full_rows: list[Row]
     """Those that have `width` cells. There are some, unless there are no rows at all."""
@@ -93,12 +110,16 @@ class Grid:
 
 def split_into_grid(text: str, separator: str) -> Grid:
     """See the start of a file as a table with this separator, however badly that fits."""
-    rows = list(islice(_filled_rows(text, separator), _GRID_ROWS))
+    rows: list[Row] = []
+    rules: list[Row] = []
+    for row in _first_rows(text, separator):
+        is_rule = re.fullmatch(RULE, separator.join(row.cells))
+        (rules if is_rule else rows).append(row)
     width = _usual_width(rows)
     full_rows = [row for row in rows if row.width == width]
     columns = zip(*(row.folded for row in full_rows), strict=True)
     tallies = [Counter(cells) for cells in columns]
-    return Grid(separator, rows, width, full_rows, _numeric_columns(full_rows), tallies)
+    return Grid(separator, rows, rules, width, full_rows, _numeric_columns(full_rows), tallies)
 
 
 def single_spaced(text: bytes) -> bytes:
@@ -117,11 +138,27 @@ def _kind(cell: str) -> CellKind:
     return CellKind.TEXT
 
 
-def _filled_rows(text: str, separator: str) -> Iterator[Row]:
+def _first_rows(text: str, separator: str) -> list[Row]:
+    """A stray quote must not hide the rows below it."""
+    content = text.encode()
     if separator == " ":
-        text = single_spaced(text.encode()).decode()
+        content = single_spaced(content)
+    if has_backslashed_quotes(content, separator):
+        content = requoted(content, separator, Quoting.BACKSLASHES)
+    rows = list(islice(_filled_rows(content, separator), _GRID_ROWS))
+    if all(row.next_line == row.line + 1 for row in rows):
+        return rows
+    content = requoted(content, separator, Quoting.DOUBLED)
+    return list(islice(_filled_rows(content, separator), _GRID_ROWS))
+
+
+def _csv_reader(lines: Iterable[str], separator: str) -> "Reader":
     csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_LINE))
-    reader = csv.reader(_plain_lines(text), delimiter=separator)
+    return csv.reader(lines, delimiter=separator)
+
+
+def _filled_rows(content: bytes, separator: str) -> Iterator[Row]:
+    reader = _csv_reader(_plain_lines(content.decode()), separator)
     line = 1
     for cells in reader:
         next_line = reader.line_num + 1
@@ -132,7 +169,7 @@ def _filled_rows(text: str, separator: str) -> Iterator[Row]:
 
 def _plain_lines(text: str) -> Iterator[str]:
     for line in io.StringIO(text, newline="\n"):
-        yield _NUMPY_HEADER_MARK.sub("", line).replace("\r", "")
+        yield _NUMPY_HEADER_MARK.sub("", line.removeprefix(_BYTE_ORDER_MARK)).replace("\r", "")
 
 
 def _usual_width(rows: list[Row]) -> int:

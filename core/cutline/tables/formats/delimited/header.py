@@ -1,5 +1,6 @@
 """Which row names the columns, among titles, details and data."""
 
+import re
 from collections import Counter
 
 from cutline.tables.formats.delimited.grid import CellKind, Grid, Row
@@ -9,6 +10,7 @@ _ROWS_SEARCHED = 100
 _ROWS_SEARCHED_WITHOUT_NUMBERS = 5  # With only text, nothing shows where the data starts.
 _ROWS_LOOKED_AHEAD = 20
 _CONVINCING_NAMES = 2
+_FRACTION = re.compile(r"[.,]0*[1-9]")
 _MIN_ROWS_TO_JUDGE_NUMBERS = 4
 
 
@@ -51,14 +53,26 @@ def _merit_above_numbers(grid: Grid, row: Row) -> tuple[int, ...]:
 def _merit_above_text(grid: Grid, row: Row) -> tuple[int, ...]:
     """Any row of data could pass for a header here, so of equals the first wins."""
     is_full = row.width == grid.width
-    return is_full, row.kinds.count(CellKind.TEXT), row.familiar_names, -row.line
+    return is_full, _has_convincing_names(grid, row), row.kinds.count(CellKind.TEXT), -row.line
+
+
+def _has_convincing_names(grid: Grid, row: Row) -> bool:
+    """One familiar word can be a value, unless it stands alone above values that recur."""
+    if row.familiar_names >= _CONVINCING_NAMES:
+        return True
+    if not row.familiar_names or row.width != grid.width:
+        return False
+    familiar = [position for position, cell in enumerate(row.cells) if name_of(cell.strip()).familiar]
+    return any(max(grid.tallies[position].values()) > 1 for position in familiar)
 
 
 def _candidates(grid: Grid) -> list[Row]:
     """The rows above the data that could be its header."""
     searched = _ROWS_SEARCHED if grid.has_numbers else _ROWS_SEARCHED_WITHOUT_NUMBERS
-    candidates = []
+    candidates: list[Row] = []
     for index, row in enumerate(grid.rows[:searched]):
+        if any(row.folded == earlier.folded for earlier in candidates):
+            continue  # A copy of the header must not turn the rows above it into titles.
         if _could_be_header(grid, row):
             candidates.append(row)
         elif _looks_like_data(grid, row):
@@ -95,12 +109,26 @@ def _could_be_header(grid: Grid, row: Row) -> bool:
         return False
     if row.width != grid.width:
         return _could_be_uneven_header(grid, row)
+    above_numbers = [position for position in texts if grid.numeric[position]]
     if _shares_text_with_data(grid, row, texts):
+        return _is_named_for_a_class(grid, row, above_numbers)
+    if above_numbers:
+        return not _is_data_with_odd_id(row, texts)
+    return not grid.has_numbers or _names_classes_by_number(row, texts)
+
+
+def _is_named_for_a_class(grid: Grid, row: Row, above_numbers: list[int]) -> bool:
+    """As in fraud,score, where fraud is also a value below."""
+    if not above_numbers or row.has_number or _shares_text_with_data(grid, row, above_numbers):
         return False
-    has_text_above_numbers = any(grid.numeric[position] for position in texts)
-    if has_text_above_numbers or not grid.has_numbers:
-        return True
-    return _names_classes_by_number(row, texts)
+    return row is grid.full_rows[0] or any(name_of(row.cells[position].strip()).familiar for position in above_numbers)
+
+
+def _is_data_with_odd_id(row: Row, texts: list[int]) -> bool:
+    """As in A7,1,0.93 above rows whose ids are numbers."""
+    numbers = [row.folded[position] for position in row.positions_of(CellKind.NUMBER)]
+    has_fraction = any(_FRACTION.search(number) for number in numbers)
+    return len(texts) == 1 and len(numbers) > 1 and has_fraction and not row.familiar_names
 
 
 def _could_be_uneven_header(grid: Grid, row: Row) -> bool:

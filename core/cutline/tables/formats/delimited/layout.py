@@ -1,13 +1,13 @@
 """How a delimited file is laid out: its separator, its header, and where the data starts."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from cutline.base.notes import Note, NumbersAsData, NumbersAsHeader, TextAboveTable
-from cutline.tables.formats.delimited.grid import Grid, Row, split_into_grid
+from cutline.tables.formats.delimited.grid import CellKind, Grid, Row, single_spaced, split_into_grid
 from cutline.tables.formats.delimited.header import counts_from_zero, find_header, has_numbered_header
 
-SEPARATORS = "\t;,| "
+SEPARATORS = "\x01\t;,| "
 """Of two that fit equally well, the earlier wins."""
 
 _ONE_COLUMN_SEPARATOR = "\t"
@@ -23,6 +23,15 @@ class Layout:
     first_line: int
     """The line, counting from 1, on which the data starts."""
     notes: tuple[Note, ...] = ()
+    numeric: tuple[bool, ...] = field(default=(), compare=False)
+    """For each column, whether its first rows hold numbers."""
+    header_line: bytes = field(default=b"", compare=False)
+    """As written, or empty if a row of data could look the same."""
+    has_rules: bool = field(default=False, compare=False)
+
+    def kinds_in_numeric_columns(self, row: Row) -> list[CellKind]:
+        """What a row has where numbers are expected."""
+        return [kind for kind, is_numeric in zip(row.kinds, self.numeric, strict=False) if is_numeric]
 
 
 @dataclass(frozen=True, order=True)
@@ -81,6 +90,26 @@ def find_layout(text: str, separators: str = SEPARATORS) -> Layout:
     """Try each separator, and keep the one under which the first lines look most like a table."""
     best = _best_attempt(text, separators)
     grid = best.grid
+    return replace(
+        _names_and_start(best),
+        numeric=tuple(grid.numeric),
+        header_line=_header_line(text, best),
+        has_rules=bool(grid.rules) and grid.width > 1,
+    )
+
+
+def _header_line(text: str, best: _Attempt) -> bytes:
+    header = best.header
+    if header is None or header.next_line != header.line + 1:
+        return b""
+    if not best.grid.has_numbers and not header.familiar_names:
+        return b""
+    line = text.split("\n", header.line)[header.line - 1].rstrip("\r").encode()
+    return single_spaced(line) if best.grid.separator == " " else line
+
+
+def _names_and_start(best: _Attempt) -> Layout:
+    grid = best.grid
     if best.header:
         return _below_header(grid, best.header)
     if has_numbered_header(grid):
@@ -125,7 +154,7 @@ def _first_line_of_data(grid: Grid) -> int:
 
 
 def _notes_on_text_above(grid: Grid, line: int) -> tuple[Note, ...]:
-    rows_above = sum(row.line < line for row in grid.rows)
+    rows_above = sum(row.line < line for row in grid.rows + grid.rules)
     if not rows_above:
         return ()
     return (TextAboveTable(rows_above),)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -26,6 +27,12 @@ class MalformedRow(Exception):
     problem: str
 
 
+class Parsed(NamedTuple):
+    batch: Batch
+    spans: RowSpans | None
+    """If they were needed, as they are wherever a row runs over several lines."""
+
+
 class BlockParser:
     def __init__(self, block: Block, separator: str, columns: Sequence[str]) -> None:
         """`columns` are all of the table's, in order."""
@@ -34,7 +41,7 @@ class BlockParser:
         self._columns = columns
         self._found_spans: RowSpans | None = None
 
-    def parse(self, wanted: Sequence[str], floats: Collection[str] = (), decimal_comma: bool = False) -> Batch:
+    def parse(self, wanted: Sequence[str], floats: Collection[str] = (), decimal_comma: bool = False) -> Parsed:
         """The rows that are not blank. Columns are text, except `floats` if all of their values are plain numbers."""
         # Polars notices extra fields only when it parses every column. In a wide table, counting them is quicker.
         is_wide = len(self._columns) - len(wanted) > _MAX_NEEDLESS_COLUMNS
@@ -49,12 +56,10 @@ class BlockParser:
         batch = Batch(columns, frame.height, numbering, self._block.fraction)
 
         # In a single column an empty line is a missing value, and dropping it would shift the rows below.
-        if len(self._columns) == 1:
-            return batch
-        # A blank row and a short one both leave a gap in the last column.
-        if not _has_gaps(frame.to_series(-1)):
-            return batch
-        return batch.keep(~self._blank_rows(frame, fields_counted))
+        # Otherwise a blank row and a short one both leave a gap in the last column.
+        if len(self._columns) > 1 and _has_gaps(frame.to_series(-1)):
+            batch = batch.keep(~self._blank_rows(frame, fields_counted))
+        return Parsed(batch, self._found_spans)
 
     @property
     def _spans(self) -> RowSpans:
@@ -94,7 +99,8 @@ class BlockParser:
         if not fields_counted and block.count_lines() == rows:
             return block.first_line
         lines = block.first_line + self._spans.lines()
-        if len(lines) != rows:
+        # Stray quotes that pair up across lines would swallow the rows between them.
+        if len(lines) != rows or (not fields_counted and self._spans.stray_quote() is not None):
             raise self._first_fault()
         return lines
 

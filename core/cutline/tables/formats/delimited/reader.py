@@ -1,10 +1,13 @@
 """Delimited text, read in blocks so that memory stays small and every row knows its line."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from cutline.base.errors import CutlineError
-from cutline.base.notes import FooterLeftOut
+from cutline.base.notes import FooterLeftOut, LinesLeftOut, QuotesAsText
 from cutline.base.options import Options
 from cutline.base.progress import Progress
 from cutline.base.threads import in_parallel
@@ -12,7 +15,8 @@ from cutline.ranking.sorting import Array
 from cutline.tables.formats.delimited.blocks import Block, cut_into_blocks
 from cutline.tables.formats.delimited.footer import find_footer
 from cutline.tables.formats.delimited.layout import SEPARATORS, find_layout
-from cutline.tables.formats.delimited.parsing import BlockParser, MalformedRow
+from cutline.tables.formats.delimited.parsing import BlockParser, MalformedRow, Parsed
+from cutline.tables.formats.delimited.rows import BlockRows, rows_of
 from cutline.tables.formats.delimited.spans import RowSpans
 from cutline.tables.formats.file import GLANCE, MIB, File, Piece
 from cutline.tables.numbers import NumberReader
@@ -51,14 +55,13 @@ class DelimitedTable(Table):
 
     def first_batches(self) -> Iterator[Batch]:
         """One block at a time, since `batches` would read ahead."""
-        for block in self._blocks():
-            yield self._parse(block, self.columns)
+        return self._with_notes(self._parse(block, self.columns) for block in self._blocks())
 
     def batches(self, columns: Sequence[str], numeric: Collection[str] = ()) -> Iterator[Batch]:
         has_commas = [self._has_decimal_commas(name) for name in numeric]
         polars_reads_commas = all(has_commas) and self._layout.separator != ","
 
-        def parse(block: Block) -> Batch:
+        def parse(block: Block) -> BlockRows:
             if not any(has_commas):
                 return self._parse(block, columns, numeric)
             # Where commas mark decimals, a point may mark thousands, which is not for Polars to judge.
@@ -66,7 +69,7 @@ class DelimitedTable(Table):
                 return self._parse(block, columns, numeric, decimal_comma=True)
             return self._parse(block, columns)
 
-        return in_parallel(parse, self._blocks())
+        return self._with_notes(in_parallel(parse, self._blocks()))
 
     def take(self, places: Array, columns: Sequence[str], progress: Progress) -> Batch:
         """Parse only the rows that are wanted, and stop after the last."""
@@ -82,11 +85,29 @@ class DelimitedTable(Table):
         return concatenated(found, columns)
 
     def _take_from(self, block: Block, places: Array, columns: Sequence[str]) -> Batch:
+        if b'"' in block.text:
+            # Only the whole block shows how its quotes are meant.
+            batch = self._parse(block, columns).batch
+            return batch.keep(np.isin(batch.places, places))
         spans = RowSpans(block.text, self._layout.separator)
         rows = spans.lines().searchsorted(places - block.first_line)
         text = b"".join(spans.text(row) for row in rows)
-        batch = self._parse(replace(block, text=text), columns)
+        batch = self._parse(replace(block, text=text), columns).batch
         return replace(batch, numbering=places)
+
+    def _with_notes(self, blocks: Iterable[BlockRows]) -> Iterator[Batch]:
+        """The batches, and after the last a note for each kind of line that was left out."""
+        counts: Counter[str] = Counter()
+        first_lines: dict[str, int] = {}
+        for rows in blocks:
+            if rows.has_stray_quotes:
+                self.add_note(QuotesAsText())
+            for aside in rows.asides:
+                counts[aside.kind] += 1
+                first_lines.setdefault(aside.kind, aside.line)
+            yield rows.batch
+        for kind, line in first_lines.items():
+            self.add_note(LinesLeftOut(kind, counts[kind], self.place(line)))
 
     def _has_decimal_commas(self, column: str) -> bool:
         reader = NumberReader()
@@ -102,7 +123,7 @@ class DelimitedTable(Table):
                 yield block
 
     def _without_footer(self, block: Block) -> Block:
-        footer = find_footer(block, self._layout.separator.encode(), len(self.columns))
+        footer = find_footer(block, self._layout.separator, len(self.columns))
         for left_out in footer.lines:
             place = self.place(left_out.line)
             self.add_note(FooterLeftOut(place, left_out.first_cell, left_out.is_totals))
@@ -110,10 +131,13 @@ class DelimitedTable(Table):
 
     def _parse(
         self, block: Block, columns: Sequence[str], floats: Collection[str] = (), decimal_comma: bool = False
-    ) -> Batch:
-        parser = BlockParser(block, self._layout.separator, self.columns)
-        try:
+    ) -> BlockRows:
+        def parse(standard: Block) -> Parsed:
+            parser = BlockParser(standard, self._layout.separator, self.columns)
             return parser.parse(columns, floats, decimal_comma)
+
+        try:
+            return rows_of(block, self._layout, parse)
         except MalformedRow as fault:
             # Text in another encoding fails too, and then that is the error to give.
             self._file.decoded(block.text, self._encoding)

@@ -10,9 +10,11 @@ from cutline.base.errors import CutlineError
 from cutline.base.options import Options
 from cutline.base.progress import Progress
 from cutline.tables.formats.file import File
+from cutline.tables.formats.json.class_lists import class_lists_in
 from cutline.tables.formats.json.irregular import frame_of
 from cutline.tables.formats.json.scan import filled_lines, is_json_lines
 from cutline.tables.formats.json.shapes import rows_of
+from cutline.tables.per_class import long_table
 from cutline.tables.table import Batch, MemoryTable, Table
 
 _MEMORY_PER_BYTE = 4
@@ -30,7 +32,7 @@ def read(file: File, options: Options, progress: Progress) -> Table:
         text = text.replace(b"\r", b"\n")
     if is_json_lines(file.name, text):
         return _read_lines(file, text, options.encoding)
-    return _read_document(file, text, options.encoding)
+    return _read_document(file, text, options)
 
 
 class _LinesTable(MemoryTable):
@@ -49,10 +51,12 @@ def _read_lines(file: File, text: bytes, encoding: str | None) -> Table:
     return _LinesTable(file.name, Batch(columns, len(places), places))
 
 
-def _read_document(file: File, text: bytes, encoding: str | None) -> Table:
+def _read_document(file: File, text: bytes, options: Options) -> Table:
     frame = _with_polars(text, by_line=False)
     if frame is None:
-        document = _parsed(file.name, file.decoded(text, encoding), first_line=1)
+        document = _parsed(file.name, file.decoded(text, options.encoding), first_line=1)
+        if lists := class_lists_in(file.name, document, options):
+            return long_table(file.name, lists)
         rows = rows_of(file.name, document)
         del document  # Its lists may have been copied into rows, and need not be held twice.
         frame = frame_of(file.name, rows)

@@ -36,3 +36,18 @@ def test_a_last_line_is_left_out_only_if_it_cannot_be_data(last, notes):
 
 def test_a_single_column_has_no_footer():
     assert contents(opened(saved("p.csv", "label\nlow\nlow\nmean\n"))) == {"label": ["low", "low", "mean"]}
+
+
+ROWS = "id,label,score\n" + "".join(f"n{i},{i % 2},0.{i + 1}\n" for i in range(8))
+
+
+@pytest.mark.parametrize("last", ["#1041,0,0.3", "# a,1,0.5", "Total,1,0.35", "max,1,0.7", "Max,0,0.95", "min,0,0.3"])
+def test_a_last_row_that_fits_is_data_whatever_its_name(last):
+    table = opened(saved("p.csv", f"{ROWS}{last}\n"))
+    assert (len(contents(table)["id"]), table.notes) == (9, [])
+
+
+@pytest.mark.parametrize("last", ["Total,4,3.6", "mean,0.5,0.45", "mean,,0.4", "min,0,0.1\nmax,1,0.8", "n rows"])
+def test_statistics_of_the_rows_are_not_data(last):
+    table = opened(saved("p.csv", f"{ROWS}{last}\n"))
+    assert (len(contents(table)["id"]), len(table.notes)) == (8, len(last.splitlines()))

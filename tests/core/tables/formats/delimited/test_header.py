@@ -14,6 +14,10 @@ HEADER_LINES = {
     "unknown names below rows with ids": ("p,1,0.5\nu,v,w\nq,0,0.1\nr,1,0.7\ns,0,0.2\n", None),
     "known names, and better ones after the data starts": ("u,v,prob\na,1,0.5\nid,label,score\n" + BODY, 1),
     "only text, below a short title": ("u,v\nred,green,blue\na,b,c\nd,e,f\n", 2),
+    "named as a class is": ("fraud,score\n" + "fraud,0.9\nok,0.1\n" * 3, 1),
+    "only text, with a familiar value": ("a,b\nx,y\nz,w\n", 1),
+    "only text, below a detail": ("Made,today\nfile,label\na,cat\nb,cat\nc,dog\n", 2),
+    "an odd id among numbers": ("#a7,1,0.93\n" + "8,0,0.1\n9,1,0.7\n" * 3, None),
     "repeated in files that were joined": (("id,label,score\n" + BODY) * 2, 1),
 }
 

@@ -9,6 +9,13 @@ from tests.data import saved
 FORMS = {
     "tabs": text("label\tscore\n", "{y}\t{s}"),
     "pipes": text("label | score\n", "{y} | {s}"),
+    "hive": text("label\x01note\x01score\n", "{y}\x01a, b\x01{s}"),
+    "psql": text(" label | score \n-------+-------\n", "     {y} | {s}") + "(60 rows)\n\n",
+    "mysql": text("+---+---+\n| label | score |\n+---+---+\n", "| {y} | {s} |") + "+---+---+\n60 rows in set\n",
+    "markdown": text("| label | score |\n|:--|--:|\n", "| {y} | {s} |"),
+    "underlined": text("label  score\n-----  -----\n", "{y}      {s}"),
+    "tensors": text("", "{y},\"tensor([{s}], device='cuda:0')\""),
+    "tensors of two": text("label,prob\n", '{y},"tensor([[{q}, {s}]], grad_fn=<Softmax>)"'),
     "padded": text(" Label , SCORE \n", " {w} , {s} "),
     "aligned": text("  label    score\n", "     {y}    {s}  "),
     "headerless": text("", "{y},{s}"),

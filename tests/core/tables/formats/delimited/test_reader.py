@@ -39,7 +39,7 @@ REFUSALS = {
     "long row below a blank line": (CLEAN + "\n1,0,9\n0,0.2\n", "line 63: the row has 3 fields"),
     "cut short": (CLEAN + "1", "line 62: the row has 1 field where the table has 2. Complete"),
     "unquoted decimal commas": (text("label,score\n", "{y},{c}"), "line 2: the row has 3 fields"),
-    "stray quote": (text("x,label,score\n", "a,{y},{s}") + '5" pipe,1,0.3\nb,0,0.1\n', "line 62: a quote"),
+    "stray quote": (text("x,label,score\n", "a,{y},{s}") + '"5, 6 pipe,1,0.3\nb,0,0.1\n', "line 62: a quote"),
     "wide": ("a," * 30_000 + "\n" + "1," * 30_000, "limit is 20,000"),
 }
 
