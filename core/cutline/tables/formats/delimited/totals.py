@@ -11,7 +11,7 @@ from cutline.tables.formats.delimited.grid import CellKind, Row
 _NAME = re.compile(
     r"(grand |sub)?"
     r"(?P<statistic>total|sum|average|mean|median|min|max|count|std|stdev|sd)s?\b"
-    r"(?P<rest>[ :]*(\(.*\)|rows|count)?)",
+    r"[ :]*(\(.*\)|rows|count)?",
     re.IGNORECASE,
 )
 _STATISTICS: dict[str, Callable[[list[float]], float | np.floating]] = {
@@ -25,6 +25,8 @@ _STATISTICS: dict[str, Callable[[list[float]], float | np.floating]] = {
     "count": len,
 }
 _MAX_CLASSES = 3
+_MANY_ROWS = 1_000
+_FAR_OUT = 10  # Times the largest value above.
 _TOLERANCE = 0.01
 """A statistic may be rounded, or taken over more rows than are compared."""
 
@@ -35,12 +37,10 @@ def names_a_statistic(cell: str) -> bool:
 
 def is_totals(row: Row, rows_above: list[Row]) -> bool:
     """It is, if it holds something that no row of data would, or holds the statistic that it names."""
-    position = next(position for position, cell in enumerate(row.folded) if cell)
+    position = next((position for position, cell in enumerate(row.folded) if cell), 0)
     name = _NAME.fullmatch(row.folded[position])
-    if name is None or name["rest"]:
-        return True
     data = _without_statistics(rows_above, position)
-    if not data:
+    if name is None or not data:
         return False
     columns = [list(cells) for cells in zip(*(other.folded for other in data), strict=True)]
     if name[0] in columns[position]:
@@ -74,22 +74,32 @@ def _fits(cell: str, column: list[str]) -> bool:
     if not cell:
         return False
     numbers, own = _numbers(column), _numbers([cell])
-    if not numbers or not own:
+    if not own:
         return True
+    if not numbers:
+        return False
+    [value] = own
     if set(numbers) <= {-1, 0, 1}:
-        return own[0] in (-1, 0, 1)
-    are_probabilities = min(numbers) >= 0 and max(numbers) <= 1
-    return not are_probabilities or 0 <= own[0] <= 1
+        return value in (-1, 0, 1)
+    low, high = min(numbers), max(numbers)
+    if low >= 0 and high <= 1:
+        return 0 <= value <= 1
+    return abs(value) <= _FAR_OUT * max(-low, high)
 
 
 def _is_statistic(name: str, cell: str, column: list[str]) -> bool:
     numbers, own = _numbers(column), _numbers([cell])
     if not numbers or not own:
         return False
+    [value] = own
+    statistic = _STATISTICS.get(name, np.std)
+    if name in ("min", "max"):
+        # The extreme of a long file may lie above the rows that are compared.
+        if len(numbers) >= _MANY_ROWS:
+            numbers.append(value)
+        return bool(value == statistic(numbers))
     with np.errstate(all="ignore"):
-        expected = _STATISTICS.get(name, np.std)(numbers)
-        tolerance = 0 if name in ("min", "max") else _TOLERANCE
-        return bool(np.isclose(own[0], expected, rtol=tolerance, atol=tolerance))
+        return bool(np.isclose(value, statistic(numbers), rtol=_TOLERANCE, atol=_TOLERANCE))
 
 
 def _numbers(cells: list[str]) -> list[float]:

@@ -34,6 +34,12 @@ def test_a_last_line_is_left_out_only_if_it_cannot_be_data(last, notes):
     assert table.notes == notes
 
 
+@pytest.mark.parametrize("last", ["max,1,9.5", "Total,,", "Total,1,9000"])
+def test_statistics_of_more_rows_than_are_compared(last):
+    table = opened(saved("p.csv", "id,label,score\na,1,9.5\n" + "b,0,1.5\nc,1,2.5\n" * 3000 + last))
+    assert len(contents(table)["id"]) == 6001
+
+
 def test_a_single_column_has_no_footer():
     assert contents(opened(saved("p.csv", "label\nlow\nlow\nmean\n"))) == {"label": ["low", "low", "mean"]}
 
