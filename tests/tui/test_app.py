@@ -11,9 +11,10 @@ import numpy as np
 import pytest
 from textual.driver import Driver as TextualDriver
 from textual.drivers.linux_driver import LinuxDriver
-from textual.events import Paste
+from textual.events import MouseDown, MouseUp, Paste
 
 import cutline_tui
+from cutline.base.progress import Progress
 from cutline_tui.features.registry import KEYS
 from tests.data import cells, saved
 from tests.tui.driving import CATS, P, Y, opened
@@ -69,6 +70,13 @@ async def test_random_keys_and_resizes_never_crash(data):
     async with opened("p.parquet", by="[b]\x1b", cost_fp="1", cost_fn="w", **options) as app:
         for turn in range(24):
             await app.press(str(turn % 6 + 1), *generator.choices(keys, k=10), "enter", "escape", "escape", "0")
+            app.send(generator.choice("t/b:"))
+            app.app.post_message(Paste(generator.choice(["1e-320", "-inf", "[/]\0", "漢" * 200, "min cost"])))
+            app.send("enter")
+            x, y = map(generator.randrange, app.app.size)
+            for click in (MouseDown, MouseUp) * 2:
+                app.app.post_message(click(None, x, y, 0, 0, 1, False, False, False, x, y))
+            await app.press("escape")
             if turn % 3 == 0:
                 await app.pilot.resize_terminal(
                     *generator.choice([(1, 1), (12, 5), (40, 15), (71, 30), (80, 24), (200, 60)])
@@ -108,3 +116,15 @@ async def test_opening_other_data_lets_go_of_the_old():
         await app.answer("o", saved("p.csv", {"label": Y, "score": P}))
         gc.collect()
         assert old() is None
+
+
+async def test_a_reload_lets_go_of_the_rows_without_waiting_for_the_collector():
+    async with opened(sample="fraud") as app:
+        await app.press("5")
+        old = weakref.ref(app.view.dataset.rows(Progress()))
+        gc.disable()
+        try:
+            await app.press("r")
+            assert old() is None
+        finally:
+            gc.enable()

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -79,9 +78,9 @@ class Pairs:
             b=int(np.count_nonzero(right_b > right_a)),
         )
 
-    @cached_property
+    @property
     def test(self) -> Comparison:
-        """DeLong's paired test."""
+        """DeLong's paired test. It refers to these pairs, so keeping it here would make a cycle that holds the rows."""
         truth = self.a.truth
         if min(np.count_nonzero(truth), np.count_nonzero(~truth)) < ROWS_FOR_A_VARIANCE:
             return Comparison(None, "no test: it takes two rows of each class", pairs=self)
