@@ -211,7 +211,7 @@ class OwnCut(Note):
     calls: str
 
     def __str__(self) -> str:
-        return f"The threshold starts where it gives the file's own {quoted(self.calls)}."
+        return f"The threshold starts where the file's own {quoted(self.calls)} was cut."
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from cutline.tables import vocabulary
 _REACHES_HALF = 0.6
 """The confidence in a predicted class comes close to one half on some row. Real scores that are all high seldom do."""
 _ROUNDING = 1e-3
+_ENOUGH_CALLS = 3
 
 
 @dataclass(frozen=True)
@@ -55,10 +56,21 @@ def find_calls(given: Given, label: Label) -> list[Calls]:
 
 def _meanings(column: Column, label: Label) -> dict[str, str]:
     """Words beside the classes themselves, such as "error", are failed calls and stand for nothing."""
+    if "-1" in column.classes and "-1" not in label.classes:
+        return {}  # To scikit-learn's outlier detectors, -1 is what was detected. To an SVM it is the opposite.
     known = [key for key in column.classes if key in label.classes]
     rest_are_words = not any(key.lstrip("-").isdigit() for key in column.classes if key not in label.classes)
     calls = known if len(known) > 1 and rest_are_words else column.classes
     return as_classes(calls, label.classes) or {}
+
+
+def rows_called_high(calls: Calls, score: Column, lower_is_positive: bool) -> Subset | None:
+    """For calls in words of their own, such as allow and block, the rows on the flagged side of their cut."""
+    found = separation(calls.column, score) if calls.column.two_valued else None
+    if found is None or found.fewest_rows < _ENOUGH_CALLS:
+        return None
+    high, low = frozenset({found.top}), frozenset(calls.column.classes) - {found.top}
+    return Subset(calls.column.name, low, high) if lower_is_positive else Subset(calls.column.name, high, low)
 
 
 def calls_of(score: Column, found: list[Calls]) -> list[Calls]:

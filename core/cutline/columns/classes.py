@@ -44,8 +44,8 @@ _NUMBER = re.compile(r"[+-]?\d{1,18}(?:[.,]0*|\.\d{1,20})?(?:[eE][+-]?\d+)?")
 _WRAPPED = re.compile(r"(?:tensor|np\.\w+|array)\(\[?([^,\[\]]*)\]?(?:,.*)?\)|b'(.*)'")
 _PREFIX_OF_A_CALL = re.compile(r"^(__)?(label|class)[_ ]*")
 _LARGEST_EXACT = 1e15
-_IGNORE_MARKS = frozenset({"-9", "-99", "-100", "-999", "-9999"})
-"""What PyTorch and statistics packages put where a row has no label."""
+_IGNORE_MARKS = frozenset({"-9", "-99", "-100", "-999", "-9999", "-", "--", "."})
+"""Beside numbers, what PyTorch, spreadsheets and statistics packages put where a row has no label."""
 
 
 def class_name(value: object) -> str | None:

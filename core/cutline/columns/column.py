@@ -8,7 +8,7 @@ import polars as pl
 
 from cutline.columns.classes import MAX_CLASSES, class_key, classes_of, conventional
 from cutline.columns.question import ColumnPreview
-from cutline.ranking.ranking import MOST_A_PROBABILITY
+from cutline.ranking.ranking import could_be_probabilities
 from cutline.ranking.sorting import Array
 from cutline.tables.names import Name, name_of
 from cutline.tables.numbers import NumberReader, as_text
@@ -118,7 +118,7 @@ class Column:
     @cached_property
     def within_unit(self) -> bool:
         """Its numbers could be probabilities."""
-        return bool(len(self.known) and self.known.min() >= 0 and self.known.max() <= MOST_A_PROBABILITY)
+        return bool(len(self.known) and could_be_probabilities(self.known.min(), self.known.max()))
 
     @property
     def never_below_half(self) -> bool:

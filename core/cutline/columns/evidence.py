@@ -36,6 +36,7 @@ class Evidence:
     strength: Strength
     reason: str
     """It finishes the sentence "This column was taken because…"."""
+    from_another_column: bool = False
 
 
 @dataclass(frozen=True)

@@ -126,7 +126,7 @@ def _check_not_a_feature(
         doubt = f"The name of {quoted(column.name)} suits a label, but the scores follow another column more closely."
         raise which_label(given, doubt, [winner, *closer])
 
-    well_named = winner.strength == Strength.TELLING_WORD and column.says_positive
+    well_named = column.says_positive and any(map(label_rules.is_event, column.title.words))
     # A file of labels holds a label somewhere, and so does a file of two bare columns.
     must_be_here = given.table.truth_columns or (len(given.table.columns) == 2 and column.title.made_up)
     if not (well_named or must_be_here) and all(surely_unrelated(column, output) for output in outputs):

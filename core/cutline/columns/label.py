@@ -143,6 +143,10 @@ def _could_be_every_label(key: str) -> bool:
     return is_number(key) or conventional([key]) is not None
 
 
+def _is_pointed_to(candidate: Candidate) -> bool:
+    return any(each.from_another_column for each in candidate.evidence)
+
+
 def _is_only_an_event(column: Column) -> bool:
     """As Exited is, and IsActiveMember is not."""
     return bool(column.title.topic) and all(map(label_rules.is_event, column.title.topic))
@@ -159,6 +163,8 @@ def _winner(given: Given, found: list[Candidate]) -> Candidate:
     if best and best[0].strength == Strength.TELLING_WORD and not best[0].column.says_positive:
         # A telling word is not enough to prefer web and store to 0 and 1.
         best += [each for each in found if each.column.flag]
+    elif len(best) == 1 and not best[0].column.says_positive and not _is_pointed_to(best[0]):
+        best += [each for each in found if each.column.flag and _is_pointed_to(each)]
     only_two_columns = len(given.table.columns) == 2
     if len(best) == 1 and (best[0].strength > Strength.POSSIBLE_VALUES or only_two_columns):
         return best[0]

@@ -8,7 +8,14 @@ from dataclasses import dataclass, replace
 from cutline.base import notes
 from cutline.base.options import Options
 from cutline.base.text import quoted
-from cutline.columns.calls import Calls, calls_of, calls_to_convert_by, could_be_confidence, find_calls
+from cutline.columns.calls import (
+    Calls,
+    calls_of,
+    calls_to_convert_by,
+    could_be_confidence,
+    find_calls,
+    rows_called_high,
+)
 from cutline.columns.classes import conventional
 from cutline.columns.column import Column
 from cutline.columns.excerpt import Excerpt
@@ -17,7 +24,7 @@ from cutline.columns.given import Given, ScoreColumns
 from cutline.columns.label import Label, choose_label
 from cutline.columns.positive import Positive, positive_for, stated_positive, unusual_class, usual_positive, which_class
 from cutline.columns.question import Question
-from cutline.columns.reading import Classes, Reading, Score
+from cutline.columns.reading import Classes, Reading, Score, StackedModel
 from cutline.columns.row_roles import find_row_roles
 from cutline.columns.rules.class_scores import ClassScore, scores_by_class
 from cutline.columns.rules.score import ScoreContext
@@ -83,7 +90,7 @@ def _resolve(given: Given) -> Choice:
     unsettled = [column for column in columns if column not in by_class and _could_be_confidence(column, label)]
     scores = [_score(given, label, positive, each, calls, each.column in unsettled) for each in chosen.scores]
     scores = _in_one_direction(label, scores)
-    stacked = [replace(score, stacked=model) for model in rows.models for score in scores]
+    stacked = _stacked(scores, rows.models, calls, positive)
     classes = _classes(given, label, positive)
     reading = Reading(
         columns=tuple(given.excerpt.columns),
@@ -135,17 +142,29 @@ def _score(
     if could_convert and (calls := calls_to_convert_by(given, label, column, found)):
         return replace(score, calls=calls.rows_called(positive.key), converted=True)
 
-    for calls in calls_of(column, found):
-        if not calls.meanings or len(label.classes) > 2:
-            continue
-        top = calls.class_above_the_cut(column)
-        if top is not None or calls.column.constant:
+    if len(label.classes) > 2:
+        return score
+    own = calls_of(column, found)
+    readable = [calls for calls in own if calls.meanings]
+    for calls in readable:
+        if top := calls.class_above_the_cut(column):
             # A user who names the score and the class has said which way it runs.
             all_given = bool(given.scores and given.options.positive)
-            runs_down = top not in (None, positive.key) and calls.plain and not all_given
+            runs_down = top != positive.key and calls.plain and not all_given
             lower = score.lower_is_positive or runs_down
             return replace(score, calls=calls.rows_called(positive.key), lower_is_positive=lower)
+    for calls in own:
+        if called := rows_called_high(calls, column, score.lower_is_positive):
+            return replace(score, calls=called)
     return score
+
+
+def _stacked(scores: list[Score], models: list[StackedModel], found: list[Calls], positive: Positive) -> list[Score]:
+    """Each model may have made its calls at a cut of its own, which their rows together do not show."""
+    plain = [calls.rows_called(positive.key) for calls in found if calls.plain and calls.meanings]
+    if len(plain) == 1:
+        scores = [replace(score, calls=score.calls or plain[0]) for score in scores]
+    return [replace(score, stacked=model) for model in models for score in scores]
 
 
 def _in_one_direction(label: Label, scores: list[Score]) -> list[Score]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from cutline.base import notes
 from cutline.base.notes import Note
 from cutline.base.text import listed
-from cutline.columns.column import Column
+from cutline.columns.column import FEW_VALUES, Column
 from cutline.columns.given import Given
 from cutline.columns.label import Label
 from cutline.columns.question import Question
@@ -60,6 +60,8 @@ def _find_weight(columns: list[Column], roles: RowRoles) -> None:
 def _find_training(given: Given, columns: list[Column], roles: RowRoles) -> None:
     for column in filter(rules.could_be_a_split, columns):
         if _is_named_in(given.options.where, column):
+            continue
+        if len(column.distinct) > FEW_VALUES:
             continue
         roles.watched.append(column)
         if roles.training is None and (keys := rules.training_classes(column)):

@@ -163,7 +163,9 @@ def _with_other_logit(given: Given, label: Label, column: Column, context: rules
     if own is None or column.within_unit:
         return ScoreColumns(column)
     others = [other for other, named in context.by_class.items() if named.stem == own.stem and named.key != own.key]
-    if not others or (len(others) == 1 and same_order(column, others[0], sign=-1)):
+    # Logarithms of two probabilities are in opposite orders too, but only their difference is 0 where they tie.
+    logarithms = bool(column.known.max() <= 0)
+    if not others or (len(others) == 1 and same_order(column, others[0], sign=-1) and not logarithms):
         return ScoreColumns(column)
     if len(others) == 1 and says_logits(own.stem):
         return ScoreColumns(column, minus=others[0])

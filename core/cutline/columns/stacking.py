@@ -12,6 +12,7 @@ from cutline.columns.given import Given
 from cutline.columns.label import Label
 from cutline.columns.reading import StackedModel, Subset
 from cutline.columns.rules.rows import are_names_of_models, says_model
+from cutline.tables import vocabulary
 from cutline.tables.numbers import as_text
 
 _MOSTLY = 0.7
@@ -43,7 +44,11 @@ def stacked_models(given: Given, label: Label, column: Column) -> list[StackedMo
         return []
     id_column, ids_are_unique = _shared_id(given, label, column)
     first, *others = labels.values()
-    same_cases = all(counts == first for counts in others) and not ids_are_unique
+    # A run or a prompt may as well be a batch of cases of its own, so only ids can show that it is a model.
+    by_counts_alone = not (ids_are_unique or column.title.has(vocabulary.TRIAL)) or are_names_of_models(
+        frozenset(names)
+    )
+    same_cases = by_counts_alone and all(counts == first for counts in others)
     if not (surely_models or id_column or same_cases):
         return []
     if len(names) > MAX_MODELS:

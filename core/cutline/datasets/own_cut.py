@@ -16,13 +16,13 @@ class OwnCut:
     lowest_called: float = math.inf
 
     def add(self, scores: Array, called: Array) -> None:
-        if len(scores) and self.highest_uncalled < self.lowest_called:
+        if len(scores) and self.highest_uncalled <= self.lowest_called:
             self.lowest_called = min(self.lowest_called, float(np.where(called, scores, np.inf).min()))
             self.highest_uncalled = max(self.highest_uncalled, float(np.where(called, -np.inf, scores).max()))
 
     @property
     def cut(self) -> float | None:
-        """None unless one cut gives every call, and both classes were called."""
-        if -math.inf < self.highest_uncalled < self.lowest_called < math.inf:
+        """None unless one cut gives every call, and both classes were called. Rounded scores may tie across it."""
+        if -math.inf < self.highest_uncalled <= self.lowest_called < math.inf:
             return self.lowest_called
         return None

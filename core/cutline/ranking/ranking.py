@@ -20,8 +20,14 @@ from cutline.ranking.sorting import Array, Numbers, sort_in_place, sorted_with_o
 Value = TypeVar("Value")
 Side = Literal["left", "right"]
 
-MOST_A_PROBABILITY = 1.0001
-"""Some tools add a little to every probability, so that a certain one is written as 1.00001."""
+_ROUNDING = 0.001
+
+
+def could_be_probabilities(lowest: float, highest: float) -> bool:
+    """Within 0 to 1, but for rounding: some tools write a certain probability as 1.00001."""
+    if lowest < 0 and highest < 0.5:
+        return False  # Small numbers of both signs are something else.
+    return lowest >= -_ROUNDING and highest <= 1 + _ROUNDING
 
 
 class ByClass(NamedTuple, Generic[Value]):
@@ -212,7 +218,7 @@ class Ranking:
     @cached_property
     def probabilities(self) -> bool:
         """Whether the scores can be read as the probability of the positive class."""
-        return not self.lower_is_positive and self.lowest >= 0 and self.highest <= MOST_A_PROBABILITY
+        return not self.lower_is_positive and could_be_probabilities(self.lowest, self.highest)
 
     @property
     def separated(self) -> bool:

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from cutline.ranking.ranking import MOST_A_PROBABILITY, Ranking
+from cutline.ranking.ranking import Ranking, could_be_probabilities
 
 MAX_STOPS = 200
 _STEP_SHARES = (0.01, 0.015, 0.02)  # The most of a class that one step may pass, from fine to coarse.
@@ -93,7 +93,7 @@ def _decimal(digits: int, power: int) -> float:
 def starting_threshold(ranking: Ranking) -> float:
     """0.5 for scores within 0 to 1, 0 for scores of both signs, and otherwise the median."""
     low, high = sorted((ranking.sign * ranking.lowest, ranking.sign * ranking.highest))
-    if low >= 0 and high <= MOST_A_PROBABILITY:
+    if could_be_probabilities(low, high):
         return 0.5
     if low < 0 < high:
         return 0.0

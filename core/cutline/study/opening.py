@@ -7,6 +7,7 @@ from cutline.base.errors import CutlineError
 from cutline.base.progress import Progress
 from cutline.base.text import listed
 from cutline.columns.reading import Reading
+from cutline.datasets.missing_codes import check_no_code_for_missing
 from cutline.datasets.opening import open_datasets
 from cutline.decision.goals import parse_goal
 from cutline.study.holdout import holdouts_for
@@ -37,6 +38,10 @@ def open_study(request: Request, progress: Progress | None = None) -> Study:
     if request.holdout is not None:
         for of_source in by_source:
             holdouts += holdouts_for(of_source, request.holdout, request, progress)
+
+    if not options.score:
+        for dataset in (*datasets, *holdouts):
+            check_no_code_for_missing(dataset)
 
     study = Study(
         request=replace(request, readings=()),

@@ -18,6 +18,7 @@ _MADE_UP = r"column \d+|Unnamed: \d+|__index_level_\d+__"
 
 _LONGEST_RUN = 40
 _SHORTEST_STEM = 5
+_INFLECTIONS = ("s", "ed", "ure")
 # A letter or two would be found inside any word, unless they are a whole word of their script.
 _SHORT_WORDS = {word for word in vocabulary.KNOWN if len(word) < 3 and word.isascii()} - {"y", "is", "gt"}
 _JOINABLE = sorted(vocabulary.KNOWN - _SHORT_WORDS, key=lambda word: (-len(word), word))
@@ -107,7 +108,7 @@ def same_stem(word: str, other: str) -> bool:
     """Whether two words differ at most in a short ending, as toxic and toxicity do."""
     shorter, longer = sorted((word, other), key=len)
     if len(shorter) < _SHORTEST_STEM:
-        return shorter == longer
+        return shorter == longer or (len(shorter) > 2 and longer.removeprefix(shorter) in _INFLECTIONS)
     stem = shorter[: max(_SHORTEST_STEM, len(shorter) - 2)]
     return longer.startswith(stem) and len(longer) - len(shorter) <= 4
 

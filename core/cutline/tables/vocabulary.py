@@ -42,7 +42,9 @@ PREDICTED = _words(
     "预测 予測 예측"
 )
 DECIDED = _words("flagged flag alert alerted blocked detected guess decision verdict model output classified")
-CALLER = _words("judge llm ai answer classification result top")
+AUTOMATIC = _words("pseudo auto llm judge cluster")
+"""A label with one of these in its name was made by a program."""
+CALLER = _words("judge llm ai answer classification result top action")
 PROBABILITY = _words(
     "prob probs proba probas probability probabilities probabilidad probabilidade probabilite wahrscheinlichkeit "
     "probabilitas "
@@ -68,9 +70,13 @@ FEATURE = _words("x v f pc feat feature features emb embedding dim")
 # Everything else
 
 NEGATION = _words("not non no")
-TRAINING = _words("train training")
-HELD_OUT = _words("test testing val valid validation dev eval evaluation holdout heldout oof oot calibration")
+TRAINING = _words("train training trained trn")
+HELD_OUT = _words(
+    "test testing tst val valid validate validation dev eval evaluation holdout heldout oof oos oot calib calibration"
+)
 MODEL_KIND = _words("model method algorithm algo classifier clf estimator detector system approach predictor learner")
+TRIAL = _words("run experiment exp checkpoint ckpt epoch seed config variant version prompt backbone architecture")
+"""What tells one attempt at a model from another."""
 ID = _words("id ids idx index row rowid key uuid guid fold unnamed")
 WEIGHT = _words("weight weights wt wgt")
 OF_A_ROW = _words("sample samples sampling row instance case survey obs observation example event importance ipw")

@@ -116,6 +116,8 @@ LAYOUTS = {
     },
     "complements told apart by the calls": {"label": Y, "prediction": CALL, "prob_real": Q, "prob_fake": P},
     "p at the end": {"target": Y, "jury_p": P, "coherence": IDS % 5, "steps": POINTS},
+    "initials": {"diagnosis": named(Y, "B", "M"), "target": 1 - Y, "prob_malignant": P},
+    "an outlier detector's calls": {"label": Y, "anomaly_score": P, "prediction": 1 - 2 * CALL},
     "one against features": {"exited": Y, "satisfaction_score": NOISE * 5, "tenure": POINTS, "exit_probability": P},
 }
 NESTED = {
@@ -171,6 +173,9 @@ QUESTIONS = {
     "mirror images": ({"label": Y, "esm_llr": -LOGIT, "esm_score": LOGIT, "pos": POINTS}, '"esm_llr" or "esm_score"'),
     "a regression": ({"actual_mpa": NOISE * 50, "predicted_mpa": P * 50}, "regression"),
     "only hard calls": ({"Actual": Y, "Predicted": CALL}, "only classes"),
+    "a program's label": ({"id": IDS, "pseudo_label": Y, "score": P}, "No column"),
+    "an unrelated label": ({"id": IDS, "private_label": FLAG, "return_prob": P}, "No column"),
+    "a target that is a place": ({"target": named(FLAG, "prod", "test"), "failed": Y, "p_fail": P}, '"failed"'),
     "no score": ({"label": Y, "colour": ["red"] * 60}, "--fit logistic"),
     "own output": ({"label": named(CALL, "NEGATIVE", "POSITIVE"), "score": SURE}, "own output"),
     "own output beside a truth": ({"Purchase": Y, "Label": CALL, "Score": SURE}, "own output"),

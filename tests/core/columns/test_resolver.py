@@ -168,16 +168,22 @@ def test_a_pair_of_logits_ranks_by_its_difference(names):
     assert cutline.load("p.csv", score=evaluation.name).roc_auc == evaluation.roc_auc
 
 
+def test_log_probabilities_start_where_they_tie():
+    evaluation = cutline.load(saved("p.csv", {"label": Y, "logprob_yes": np.log(P), "logprob_no": np.log(Q)}))
+    assert cells(evaluation.at(evaluation.starting_threshold)) == naive_counts(Y, P, 0.5)
+
+
 def test_a_confidence_just_over_one_is_still_converted():
     most = SURE.argmax()
     saved("p.csv", {"label": Y, "pred": CALL, "probability": np.where(most == IDS, 1.00001, SURE)})
     evaluation = cutline.load("p.csv")
     assert cells(evaluation.at(0.5)) == naive_counts(Y, P, 0.5)
     assert evaluation.summary["brier"] is not None
-    assert cutline.evaluate([0, 1, 1], [0.1, 0.2, 1.00001]).starting_threshold == 0.5
+    assert cutline.evaluate([0, 1, 1], [-1e-7, 0.2, 1.00001]).starting_threshold == 0.5
+    assert cutline.evaluate([0, 1, 1], [-1e-7, 1e-7, 2e-7]).starting_threshold == 0
 
 
-@pytest.mark.parametrize("mark", ["-100", "-999", "?"])
+@pytest.mark.parametrize("mark", ["-100", "-999", "?", "-"])
 def test_marks_for_no_label_are_skipped_even_with_a_positive_class(mark):
     saved("p.csv", {"label": np.where(IDS < 9, mark, Y.astype(str)), "score": P})
     for positive in (None, "1"):
@@ -218,6 +224,16 @@ class TestTheFilesOwnCalls:
     def test_leave_it_alone_if_it_gives_them_or_no_cut_does(self, calls):
         evaluation = cutline.load(saved("p.csv", {"label": Y, "pred": calls, "score": P}))
         assert (evaluation.starting_threshold, evaluation.notes) == (0.5, ())
+
+    @pytest.mark.parametrize("lower", [False, True])
+    def test_may_be_in_words_of_their_own(self, lower):
+        saved("p.csv", {"label": Y, "decision": named(P > 0.7, "allow", "block"), "score": P})
+        evaluation = cutline.load("p.csv", lower_is_positive=lower)
+        assert evaluation.at(evaluation.starting_threshold).flagged == ((P > 0.7) != lower).sum()
+
+    def test_may_have_been_made_before_the_scores_were_rounded(self):
+        evaluation = cutline.load(saved("p.csv", {"label": Y, "pred": P >= 0.3, "score": P.round(1)}))
+        assert evaluation.starting_threshold == 0.3
 
     def test_show_that_low_scores_are_flagged(self):
         evaluation = cutline.load(saved("p.csv", {"label": Y, "pred": CALL, "score": -LOGIT}))

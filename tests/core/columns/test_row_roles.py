@@ -33,7 +33,9 @@ def test_other_weights_are_features(name, noted):
 @pytest.mark.parametrize(
     "split",
     [{"split": named(EARLY, "test", "train")}, {"part": named(EARLY, "Validation", "TRAINING")}, {"is_train": EARLY},
-     {"in_test_set": ~EARLY}, {"split": named(EARLY, "external", "train")}],
+     {"in_test_set": ~EARLY}, {"split": named(EARLY, "external", "train")}, {"used_for_training": EARLY},
+     {"sample": named(EARLY, "out-of-sample", "in-sample")},
+     {"x": np.where(IDS > 50, "site 2", named(EARLY, "tst", "trn"))}],
 )  # fmt: skip
 def test_training_rows_are_left_out(split):
     evaluation = cutline.load(saved("p.csv", {"label": Y, "score": P, **split}))
@@ -76,6 +78,18 @@ def test_stacked_models_are_paired_by_id(ids):
 def test_without_ids_they_are_models_and_unpaired(table):
     first, second = cutline.load_all(saved("p.csv", table.to_dict()))
     assert (first.rows, first.compare(second).pairs) == (60, None)
+
+
+def test_checkpoints_are_models_only_if_ids_show_it():
+    assert len(cutline.load_all(saved("p.csv", stacked("checkpoint", (500, 900), id=IDS).to_dict()))) == 2
+    assert len(cutline.load_all(saved("p.csv", stacked("run", (1, 2)).to_dict()))) == 1
+
+
+def test_stacked_models_start_at_their_own_cuts():
+    table = stacked(id=IDS).with_columns(pred=pl.col("score") >= pl.when(model="new").then(0.3).otherwise(0.7))
+    first, second = cutline.load_all(saved("p.csv", table.to_dict()))
+    assert cells(first.at(first.starting_threshold)) == naive_counts(Y, P, 0.3)
+    assert cells(second.at(second.starting_threshold)) == naive_counts(Y, NOISE, 0.7)
 
 
 def test_a_filter_can_leave_one_model():

@@ -13,7 +13,7 @@ def says_predicted(name: Name) -> bool:
         return True
     # In fraud_flag, the word says only that the column has two values.
     decided = name.has(words.DECIDED - {"flag"}) or name.words == ("flag",)
-    by_a_model = name.has(words.MODEL) and name.has(_ABOUT_CLASSES)
+    by_a_model = name.has(words.MODEL | words.AUTOMATIC) and name.has(_ABOUT_CLASSES)
     return (decided or by_a_model) and not name.has(words.TRUTH | words.VOUCHED)
 
 

@@ -99,8 +99,17 @@ def _class_in(name: Name, spellings: Mapping[str, str], keys: list[str]) -> Clas
 def _key_for(spelled: str, spellings: Mapping[str, str]) -> str | None:
     if spelled in spellings:
         return spellings[spelled]
-    alike = {key for spelling, key in spellings.items() if same_stem(spelled, spelling)}
+    alike = {
+        key for spelling, key in spellings.items() if same_stem(spelled, spelling) or _is_initial(spelling, spelled)
+    }
     return alike.pop() if len(alike) == 1 else None
+
+
+def _is_initial(letter: str, word: str) -> bool:
+    """As M is of malignant. Y, N, T and F have meanings of their own."""
+    return (
+        len(letter) == 1 and letter not in "yntf" and word.startswith(letter) and word in words.EVENT | words.ORDINARY
+    )
 
 
 def _only_looks_like_a_class(spelled: str, after: Stem) -> bool:

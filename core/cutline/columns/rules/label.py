@@ -125,7 +125,7 @@ def a_score_is_named_for_it(column: Column, context: LabelContext) -> Evidence |
     outputs = [each for each in (*context.scores, *context.calls) if each is not column]
     for output in outputs:
         if name.is_about_the_same_as(output.title):
-            return Evidence(Strength.LINKED, f"{quoted(output.name)} is named for it")
+            return Evidence(Strength.LINKED, f"{quoted(output.name)} is named for it", from_another_column=True)
     for output in outputs:
         if name.shares_topic(output.title):
             return Evidence(Strength.TELLING_WORD, f"it shares a word with {quoted(output.name)}")
@@ -142,7 +142,7 @@ def scores_are_named_for_its_classes(column: Column, context: LabelContext) -> E
     scored = {each.key for each in named.values() if not each.bare}
     every_class = {each.key for each in named.values()} >= set(column.classes)
     if every_class or len(scored) >= needed:
-        return Evidence(Strength.LINKED, "scores are named for its classes")
+        return Evidence(Strength.LINKED, "scores are named for its classes", from_another_column=True)
     return None
 
 
@@ -151,10 +151,14 @@ def has_the_classes_that_are_predicted(column: Column, context: LabelContext) ->
     if conventional(column.classes) or all(map(is_number, column.classes)):
         return None
     if class_key(context.positive) in column.classes:
-        return Evidence(Strength.LINKED, "it holds the class that --positive names")
+        return Evidence(Strength.LINKED, "it holds the class that --positive names", from_another_column=True)
     for calls in context.calls:
         if len(calls.classes) > 1 and set(calls.classes) <= set(column.classes):
-            return Evidence(Strength.LINKED, f"it has the classes that {quoted(calls.name)} predicts")
+            return Evidence(
+                Strength.LINKED,
+                f"it has the classes that {quoted(calls.name)} predicts",
+                from_another_column=True,
+            )
     return None
 
 

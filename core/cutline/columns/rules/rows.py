@@ -9,6 +9,11 @@ from cutline.tables.names import Name, is_number, name_of
 
 _ONLY_A_WEIGHT = frozenset({"ipw", "iptw", "pweight", "pweights"})
 _FOR_A_SPLIT = frozenset({"split", "subset", "partition", "set", "dataset", "data", "phase", "sample", "cohort"})
+_SAYS_SPLIT = frozenset({"split", "partition", "subset"})
+_IN_A_FLAG = frozenset({"is", "was", "in", "for", "on", "used", "seen", "flag", "row"})
+_SURELY_A_MODEL = words.MODEL - {"gpt", "gb", "dt", "ann", "tree", "forest"}
+_LONGEST_VALUE = 40
+_MOST_WORDS = 3
 _BESIDE_A_MODEL_KIND = frozenset({"name", "id", "type", "version", "key", "label", "variant", "ml"})
 
 
@@ -23,10 +28,10 @@ def may_say_row_weight(name: Name) -> bool:
 
 
 def could_be_a_split(column: Column) -> bool:
-    """Its name, or its first values, are about training and testing."""
-    if _flags_a_split(column.title) or (column.title.has({"split"}) and column.constant):
+    """Its name, or one of its first values, is about training and testing."""
+    if _flags_a_split(column.title) or column.title.has(_SAYS_SPLIT):
         return True
-    return bool(column.glimpse) and all(_is_part_of_a_split(key) for key in column.glimpse)
+    return any(_is_training(key) or _is_held_out(key) for key in column.glimpse)
 
 
 def training_classes(column: Column) -> frozenset[str]:
@@ -42,39 +47,47 @@ def training_classes(column: Column) -> frozenset[str]:
     training = frozenset(key for key in column.classes if _is_training(key))
     others = column.classes.keys() - training
     # A train may also be what a passenger took, beside a bus.
-    held_out = any(name_of(key).has(words.HELD_OUT) for key in others) or column.title.has({"split"})
+    held_out = any(map(_is_held_out, others)) or column.title.has(_SAYS_SPLIT)
     return training if others and held_out else frozenset()
 
 
 def _flags_a_split(name: Name) -> bool:
-    """is_train, in_test_set"""
+    """is_train, used_for_training, in_test_set"""
     about_a_part = words.TRAINING | {"test", "holdout", "validation"}
     says_whether = name.words[:1] in (("is",), ("in",)) or name.has(words.TRAINING)
-    return says_whether and name.has(about_a_part) and name.has_only(about_a_part | _FOR_A_SPLIT | {"is", "in"})
+    return says_whether and name.has(about_a_part) and name.has_only(about_a_part | _FOR_A_SPLIT | _IN_A_FLAG)
 
 
-def _is_part_of_a_split(key: str) -> bool:
-    return len(key) < 40 and name_of(key).has(words.TRAINING | words.HELD_OUT) and len(name_of(key).topic) < 2
+def _is_held_out(key: str) -> bool:
+    name = _short_name(key)
+    return name.has(words.HELD_OUT) or name.words in (("out", "of", "sample"), ("held", "out"), ("hold", "out"))
 
 
 def _is_training(key: str) -> bool:
     """train_oof holds scores from folds that did not see the row."""
-    name = name_of(key)
-    return name.has(words.TRAINING) and not name.has({"oof", "cv", "not", "non"})
+    name = _short_name(key)
+    says_training = name.has(words.TRAINING) or "".join(name.words) == "insample"
+    return says_training and not name.has({"oof", "cv"} | words.NEGATION)
+
+
+def _short_name(key: str) -> Name:
+    """A value as words, or no words if it is a number or a sentence, which could hold any."""
+    is_short = len(key) <= _LONGEST_VALUE and key.count(" ") < _MOST_WORDS
+    return name_of(key if is_short and not is_number(key) else "")
 
 
 def says_model(name: Name) -> bool:
-    """model, method, model_name"""
-    return name.has(words.MODEL_KIND) and name.has_only(words.MODEL_KIND | _BESIDE_A_MODEL_KIND)
+    """model, method, run_name"""
+    kinds = words.MODEL_KIND | words.TRIAL
+    return name.has(kinds) and name.has_only(kinds | _BESIDE_A_MODEL_KIND)
 
 
 def are_names_of_models(keys: frozenset[str]) -> bool:
     """xgboost and logistic. Language models are left out, since they also name what wrote a text that was scored."""
 
     def is_model(key: str) -> bool:
-        if is_number(key) or len(key) > 40 or len(key.split()) > 4:
-            return False
-        run_together = re.search("forest|regression|boost|bayes|classifier", key)
-        return bool(run_together) or name_of(key).has(words.MODEL - {"gpt", "gb", "dt", "ann", "tree", "forest"})
+        name = _short_name(key)
+        run_together = re.search("forest|regression|boost|bayes|classifier", name.text)
+        return bool(run_together) or name.has(_SURELY_A_MODEL)
 
     return sum(map(is_model, keys)) > len(keys) / 2
