@@ -203,6 +203,7 @@ def _could_come_alive(given: Given, label: Label) -> list[Column]:
     """Columns that have not varied so far, and would have to be weighed if they did."""
     telling = vocabulary.KNOWN | vocabulary.MODEL
     still = [column for column in given.free if column.name != label.name]
-    if label.by_plain_name:
+    # While the label has not varied, any of them could be its twin, whose words a score may be named for.
+    if label.by_plain_name and not label.column.constant:
         still = [column for column in still if column.title.has(telling)]
     return [column for column in still if column.constant and not column.values.dtype.is_nested()]

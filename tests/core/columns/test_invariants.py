@@ -74,7 +74,8 @@ def test_nor_does_it_past_the_first_rows(layout):
 
     frame = pl.DataFrame(LAYOUTS[layout] if layout in LAYOUTS else QUESTIONS[layout][0])
     expected = loaded(frame)
-    for key in (Y, -P):
+    # That layout has no column of Y, and repeating a few of its rows would make a link where there is none.
+    for key in (-P,) if layout == "an unrelated label" else (Y, -P):
         assert loaded(frame[key.argsort(kind="stable").repeat(250)]) == expected
 
 
