@@ -17,6 +17,9 @@ MAX_LIST = 100
 _TEXTS_CHECKED = 200
 _VECTOR_TEXT = r"^\s*\[+\s*[-+\d.eE]+([\s,]+[-+\d.eE]+)*\s*\]+\s*$"
 _ITEM_TEXT = r"[^\s,\[\]]+"
+_NUMPY_ITEM = r"\b(?:np|numpy)\.(?:float|u?int)\d+\(([^()]*)\)"
+# A tuple needs its space, because (0,5) may be an accountant's negative number.
+_OTHER_BRACKETS = r"^\s*(?:\((.*, .*)\)|\{(.*,.*)\})\s*$"
 _CLASS_FIELDS = {"label", "class", "name", "category"}
 
 _SPARK_VECTOR_FIELDS = ["type", "size", "indices", "values"]
@@ -71,13 +74,22 @@ def _spark_fields(vectors: pl.Series) -> pl.DataFrame:
 
 def _into_text(values: pl.Series) -> dict[str, Step]:
     """A CSV holds a vector as text, such as "[0.1, 0.9]"."""
-    first = unwrapped(values.head(_TEXTS_CHECKED).drop_nulls())
+    first = _in_square_brackets(values.head(_TEXTS_CHECKED).drop_nulls())
     if first.is_empty():
         return {}
     is_vector = first.str.contains(_VECTOR_TEXT)
     if is_vector.sum() <= len(first) / 2:
         return {}
     return _into_lists(_as_lists(first.filter(is_vector)))
+
+
+def _in_square_brackets(text: pl.Series) -> pl.Series:
+    """Vectors as Python, NumPy and PostgreSQL print them, all spelled as [0.1, 0.9]."""
+    if not text.str.contains("[({]").any():
+        return text
+    plain_items = unwrapped(text).str.replace_all(_NUMPY_ITEM, "$1")
+    spelled = plain_items.str.replace(_OTHER_BRACKETS, "[${1}${2}]")
+    return spelled.zip_with(spelled.str.contains(_VECTOR_TEXT), text)
 
 
 def _into_lists(lists: pl.Series) -> dict[str, Step]:
@@ -129,7 +141,7 @@ def _field(position: int, values: pl.Series) -> pl.Series:
 def _item(index: int, values: pl.Series) -> pl.Series:
     if values.dtype != pl.String:
         return _as_lists(values).list.get(index, null_on_oob=True)
-    values = unwrapped(values)
+    values = _in_square_brackets(values)
     item = _as_lists(values).list.get(index, null_on_oob=True)
     # Text that is not a vector stays, so that it is reported and not skipped.
     is_vector = values.str.contains(_VECTOR_TEXT).fill_null(True)

@@ -37,6 +37,16 @@ def test_text_among_vectors_stays_to_be_reported():
     assert contents(flattened(table))["p.1"] == ["0.9", "0.6", "timed out"]
 
 
+@pytest.mark.parametrize("spelling", ["(0.1, 0.9)", "{0.1,0.9}", "[np.float32(0.1), np.float32(0.9)]", "[[0.1, 0.9]]"])
+def test_vectors_in_other_spellings(spelling):
+    table = table_of(p=[spelling, None, spelling, "(timed, out)"])
+    assert contents(flattened(table))["p.1"] == ["0.9", None, "0.9", "(timed, out)"]
+
+
+def test_a_number_in_parentheses_is_no_vector():
+    assert flattened(table_of(p=["(0,5)", "(1,5)"])).columns == ["p"]
+
+
 def test_pairs_that_name_no_class_are_read_by_position():
     table = table_of(out=[[{"x": 1, "y": 2}, {"x": 3, "y": 4}]])
     assert flattened(table).columns == ["out.0.x", "out.0.y", "out.1.x", "out.1.y"]
