@@ -2,17 +2,20 @@
 
 import os
 from collections.abc import Mapping, Sized
-from dataclasses import fields
+from dataclasses import fields, replace
 
 from cutline.base.errors import CutlineError
 from cutline.base.options import Options
 from cutline.base.text import listed
-from cutline.datasets.arrays import source_of
+from cutline.datasets.alignment import aligned, share_a_key
+from cutline.datasets.arrays import frame_source, source_of
+from cutline.datasets.foreign import as_array, is_pandas
 from cutline.decision.goals import UnmetGoal
 from cutline.evaluation import Evaluation
 from cutline.metrics.point import Point
 from cutline.study.opening import open_study
 from cutline.study.request import Request
+from cutline.tables.source import Source
 
 __all__ = ["Evaluation", "Point", "UnmetGoal", "evaluate", "load", "load_all", "request_for_arrays"]
 
@@ -34,12 +37,14 @@ def evaluate(
 ) -> Evaluation:
     """Evaluate scores against the truth.
 
-    Columns may be lists, NumPy arrays, or pandas or Polars series, and are paired by position. Rows with a missing
-    label or score are skipped and counted.
+    Columns may be lists, NumPy arrays, tensors, or pandas or Polars series, and are paired by position. pandas series
+    that hold the same rows in different orders are paired by index, or refused if that could be wrong. Rows with a
+    missing or masked label or score are skipped and counted.
 
     Args:
-        y_true: Each row's true class.
-        y_score: Each row's score. A row is flagged when this is at or above the threshold.
+        y_true: Each row's true class, or a one-hot row.
+        y_score: Each row's score. A row is flagged when this is at or above the threshold. It may also have a
+            column of probabilities or logits for each class, in sorted order, as `predict_proba` gives.
         positive: The class to detect. It is needed unless convention says, as for 1 and 0 or yes and no.
         weight: Each row's weight.
         lower_is_positive: Flag scores at or below the threshold, as for p-values.
@@ -75,18 +80,23 @@ def request_for_arrays(y_true: object, y_score: object, by: object = None, **key
     arrays = {"label": y_true, "score": y_score}
     for name in _MAY_BE_PER_ROW:
         if isinstance(keywords.get(name), Sized):
-            arrays[name] = keywords[name]
+            values = keywords[name]
+            if getattr(values, "ndim", None) == 0:
+                keywords[name] = as_array(name, values).item()
+            else:
+                arrays[name] = values
     # Each array becomes a column that is named after its option.
     options = _as_options(keywords | {name: name for name in arrays})
     if by is not None:
         arrays["by"] = by
-    return Request((source_of(arrays),), options)
+    return Request((source_of(arrays, options.positive),), options)
 
 
-def load(*sources: str | os.PathLike[str], **options: object) -> Evaluation:
-    """Open one model from a file, a folder or a database URL.
+def load(*sources: object, **options: object) -> Evaluation:
+    """Open one model from a file, a folder, a database URL, a pandas or Polars frame, or a dict of columns.
 
     The keywords are the command line's options, such as `label=`, `score=`, `positive=` and `where=`.
+    `labels_file=` may be a frame too.
 
     Raises:
         CutlineError: The source cannot be read, does not say which column is which, or holds several models.
@@ -98,13 +108,40 @@ def load(*sources: str | os.PathLike[str], **options: object) -> Evaluation:
     return models[0]
 
 
-def load_all(*sources: str | os.PathLike[str], **options: object) -> list[Evaluation]:
+def load_all(*sources: object, **options: object) -> list[Evaluation]:
     """Open every model in the sources, in order. The keywords are those of `load`, and `score=` may be a list."""
     for name in _NOT_FOR_LOADING:
         if name in options:
             raise TypeError(f"{name} is not an option for loading. See Evaluation.at, .choose and .slices.")
-    request = Request.of(sources, _as_options(options))
-    return list(open_study(request).models)
+    return list(open_study(_request_for_sources(sources, options)).models)
+
+
+def _request_for_sources(sources: tuple[object, ...], keywords: dict[str, object]) -> Request:
+    labels = keywords.get("labels_file")
+    if labels is None or isinstance(labels, str | os.PathLike):
+        return Request.of(_named_or_open(sources), _as_options(keywords))
+    options = _as_options(keywords | {"labels_file": None})
+    if options.join_on is None:
+        sources = tuple(_in_order_of(labels, source) for source in sources)
+    return replace(Request.of(_named_or_open(sources), options), labels=frame_source("labels", labels))
+
+
+def _in_order_of(labels: object, source: object) -> object:
+    """Frames that share a key are left to be joined as files are."""
+    if not (is_pandas(labels) and is_pandas(source)) or share_a_key(labels, source):
+        return source
+    return aligned({"labels_file": labels, "the frame": source})["the frame"]
+
+
+def _named_or_open(sources: tuple[object, ...]) -> list[str | os.PathLike[str] | Source]:
+    found: list[str | os.PathLike[str] | Source] = []
+    for number, source in enumerate(sources, 1):
+        if isinstance(source, str | os.PathLike):
+            found.append(source)
+        else:
+            name = "frame" if len(sources) == 1 else f"frame {number}"
+            found.append(frame_source(name, source))
+    return found
 
 
 def _as_options(keywords: Mapping[str, object]) -> Options:

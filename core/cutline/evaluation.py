@@ -76,6 +76,13 @@ class Evaluation:
     def __repr__(self) -> str:
         return f"<Evaluation of {self.name!r}: {self.rows:,} rows, {self.positives:,} of them {self.positive!r}>"
 
+    def __getstate__(self) -> dict[str, object]:
+        """A dataset stays behind unless it says otherwise, since an engine's holds a connection and a password."""
+        if getattr(self.dataset, "can_be_pickled", False):
+            return vars(self)
+        why = f"A pickled evaluation of {self.source} keeps only its counts. For more, load it again."
+        return vars(self) | {"dataset": _CountsOnly(why)}
+
     # What was read
 
     @property
@@ -272,7 +279,8 @@ class Evaluation:
         """The groups of rows that a column tells apart, by name. Each has an `evaluation` of its own."""
         slices = {}
         for part in self.dataset.slices(column, progress or Progress()):
-            dataset = _CountsOnly(part.where)
+            why = f"A slice keeps only its counts. For more, load the source with where={part.where!r}."
+            dataset = _CountsOnly(why)
             evaluation = replace(self, ranking=part.ranking, dataset=dataset, left_out=LeftOut(), assumptions=())
             slices[part.name] = Slice(part.name, part.where, evaluation)
         return slices
@@ -318,15 +326,16 @@ class Slice:
 
 @dataclass(frozen=True)
 class _CountsOnly:
-    """Stands in for a slice's dataset, since going back to the source would give the rows of the whole."""
+    """Stands in for a dataset that cannot go back to its rows: a slice's, or an engine's once it is pickled."""
 
-    where: str
+    why: str
+    can_be_pickled = True
 
     def pairs_with(self, other: RowSource) -> bool:
         return False
 
     def _refuse(self, *_: object, **__: object) -> NoReturn:
-        raise RowsUnavailable(f"A slice keeps only its counts. For more, load the source with where={self.where!r}.")
+        raise RowsUnavailable(self.why)
 
     slices = rows = split_at = _refuse
 

@@ -9,6 +9,14 @@ class CutlineError(ValueError):
     def __init__(self, message: str) -> None:
         super().__init__(inert(message))
 
+    def __reduce__(self) -> tuple[object, ...]:
+        # Pickle would call the class with only the message, and some subclasses take more.
+        return _with_message, (type(self), *self.args), vars(self)
+
+
+def _with_message(kind: type[CutlineError], message: str) -> CutlineError:
+    return kind.__new__(kind, message)
+
 
 class RowsUnavailable(CutlineError):
     """Single rows were asked of something that keeps only counts: an engine, or a slice."""

@@ -30,6 +30,8 @@ class RowRoles:
 
 def find_row_roles(given: Given, label: Label) -> RowRoles:
     roles = RowRoles(given.weight)
+    if given.table.has_only_given_roles:
+        return roles
     columns = sorted((column for column in given.free if column.name != label.name), key=lambda column: column.name)
     if given.options.weight is None:
         _find_weight(columns, roles)

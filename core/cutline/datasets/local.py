@@ -30,6 +30,7 @@ class LocalDataset(Dataset):
     shared: SourceTable
     _held_rows: list[ScoredRows] = field(default_factory=list, repr=False)
     """Empty until rows are first asked for."""
+    can_be_pickled = True
 
     @property
     def previews(self) -> tuple[ColumnPreview, ...]:
@@ -38,7 +39,7 @@ class LocalDataset(Dataset):
     def pairs_with(self, other: RowSource) -> bool:
         if not isinstance(other, LocalDataset):
             return False
-        if other.shared is not self.shared:
+        if other.shared.identity != self.shared.identity:
             return bool(self.shared.options.join_on and other.shared.options.join_on)
         stacked = self.score.stacked
         return stacked is None or stacked == other.score.stacked or bool(self._key_column)

@@ -1,6 +1,8 @@
 """A source's table, which its models share and open again on demand."""
 
+import os
 from dataclasses import replace
+from pathlib import Path
 from threading import Lock
 
 import polars as pl
@@ -13,8 +15,10 @@ from cutline.columns.excerpt import Excerpt
 from cutline.columns.question import ColumnPreview
 from cutline.tables.join import with_labels
 from cutline.tables.nested import flattened
-from cutline.tables.source import Source
-from cutline.tables.table import Table
+from cutline.tables.source import PipeSource, Source
+from cutline.tables.table import MemoryTable, Table
+
+_IDENTITY_BYTES = 16
 
 
 class SourceTable:
@@ -22,10 +26,26 @@ class SourceTable:
 
     def __init__(self, source: Source, labels: Source | None, options: Options) -> None:
         self.options = options
+        self.identity = os.urandom(_IDENTITY_BYTES)
+        """The same for the models of one load, even after each is pickled on its own."""
         self._sources = [source] if labels is None else [source, labels]
         self._fingerprints = self._fingerprints_now()
         self._held: Table | None = None
         self._columns: list[Column] = []
+        self._lock = Lock()
+
+    def __getstate__(self) -> dict[str, object]:
+        """A pickle keeps a file's path, and the rows themselves only if nothing else could give them again."""
+        state = vars(self) | {"_held": None, "_sources": [_without_pipe(source) for source in self._sources]}
+        if self.options.fit and isinstance(self._held, MemoryTable):
+            state["_held"] = MemoryTable(self._held.name, self._held.rows)
+        # These may be URLs with passwords.
+        state["options"] = replace(self.options, holdout=None, labels_file=None)
+        del state["_lock"]
+        return state
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        vars(self).update(state)
         self._lock = Lock()
 
     def open(self, progress: Progress) -> Table:
@@ -66,3 +86,10 @@ class SourceTable:
     @property
     def previews(self) -> tuple[ColumnPreview, ...]:
         return tuple(column.preview for column in self._columns)
+
+
+def _without_pipe(source: Source) -> Source:
+    """Its bytes have been kept, and its descriptor would mean something else in another process."""
+    if isinstance(source, PipeSource):
+        return replace(source, pipe=Path(os.devnull))
+    return source

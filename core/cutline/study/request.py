@@ -28,9 +28,9 @@ class Request:
     """How each source was read before, if it is being opened again."""
 
     @classmethod
-    def of(cls, names: Sequence[str | os.PathLike[str]], options: Options) -> "Request":
+    def of(cls, names: Sequence[str | os.PathLike[str] | Source], options: Options) -> "Request":
         """With no name and no sample, the source is the default generated data."""
-        sources = [source_for(name) for name in names]
+        sources = [name if isinstance(name, Source) else source_for(name) for name in names]
         if options.sample is not None:
             sources.append(sample_source(options.sample))
         if not sources:

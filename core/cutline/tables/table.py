@@ -107,6 +107,8 @@ class Table(ABC):
     """An estimate, or 0 if there is none."""
     truth_columns: Mapping[str, str] = {}
     """Where labels were joined on: the columns from that file, with their names there."""
+    has_only_given_roles: bool = False
+    """The caller passed each column for a purpose, so none marks splits or models, whatever it holds."""
 
     @abstractmethod
     def batches(self, columns: Sequence[str], numeric: Collection[str] = ()) -> Iterator[Batch]:
