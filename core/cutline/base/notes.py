@@ -322,13 +322,30 @@ class Weighted(Note):
 class Fitted(Note):
     folds: int
     features: tuple[str, ...]
-    left_out: tuple[str, ...]
+    left_out: tuple[tuple[str, str], ...]
+    """Each column, with the words that finish "Left out as"."""
+    grouped_by: tuple[str, ...] = ()
+    copied_rows: int = 0
+    suspect: tuple[str, ...] = ()
+    """Features that were used, though each all but tells the label."""
 
     def __str__(self) -> str:
-        fitted = f"Scores are out of fold ({self.folds} folds), fitted on {listed(self.features, limit=40)}."
-        if not self.left_out:
-            return fitted
-        return f"{fitted} Left out as ids, free text, predictions or constants: {listed(self.left_out)}."
+        sentences = [f"Scores are out of fold ({self.folds} folds), fitted on {listed(self.features, limit=40)}."]
+        if self.grouped_by:
+            sentences.append(f"Rows with the same {listed(self.grouped_by, 'or')} share a fold.")
+        if self.copied_rows:
+            sentences.append(f"{self.copied_rows:,} rows have copies, with which they share a fold.")
+        if self.suspect:
+            sentences.append(f"The label all but follows from {listed(self.suspect, 'or')} alone: check for a leak.")
+        return " ".join([*sentences, *self.why_left_out(self.left_out)])
+
+    @staticmethod
+    def why_left_out(left_out: tuple[tuple[str, str], ...]) -> list[str]:
+        """A sentence for each reason."""
+        by_reason: dict[str, list[str]] = {}
+        for column, reason in left_out:
+            by_reason.setdefault(reason, []).append(column)
+        return [f"Left out as {reason}: {listed(columns)}." for reason, columns in by_reason.items()]
 
 
 @dataclass(frozen=True)

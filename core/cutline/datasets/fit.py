@@ -17,19 +17,24 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from cutline.base.errors import CutlineError
 from cutline.base.notes import Fitted
 from cutline.base.progress import Progress
-from cutline.base.text import plural
+from cutline.base.text import listed, plural
 from cutline.columns.class_reader import ClassReader
 from cutline.columns.column import Column
 from cutline.columns.excerpt import Excerpt
 from cutline.columns.reading import Reading, Reason, Score
+from cutline.columns.rules.subjects import repeated_subject
+from cutline.datasets import leaks
+from cutline.datasets.features import FREE_TEXT, ID, TWIN, unfit_columns
 from cutline.ranking.sorting import Array
-from cutline.tables import vocabulary
 from cutline.tables.numbers import NumberReader
 from cutline.tables.table import Batch, MemoryTable, Table, column_names, concatenated
-from cutline.tables.where import RowFilter, trimmed
+from cutline.tables.where import RowFilter
 
 FOLDS = 5
 MAX_ROWS = 2_000_000
+_FEWEST_FOLDS = 2
+_ENOUGH_TO_SET_ASIDE = 10
+"""Boosting sets a tenth of each class aside to know when to stop."""
 _MAX_CATEGORIES = 50
 _LARGEST_FEATURE = 1e30
 """Trees work in float32, so anything larger counts as missing."""
@@ -42,23 +47,60 @@ _MODELS = {
 
 
 @dataclass(frozen=True)
+class _Feature:
+    """A column, in the labelled rows."""
+
+    name: str
+    values: pl.Series
+    numbers: Array | None
+    codes: Array
+
+    @classmethod
+    def of(cls, column: Column, values: pl.Series) -> "_Feature":
+        if column.numbers is None:
+            return cls.of_text(column.name, values)
+        numbers = NumberReader().read(values).floats.astype(np.float64)
+        numbers = np.where(abs(numbers) < _LARGEST_FEATURE, numbers, np.nan)
+        return cls(column.name, values, numbers, leaks.codes_of_numbers(numbers))
+
+    @classmethod
+    def of_text(cls, name: str, values: pl.Series) -> "_Feature":
+        return cls(name, values, None, leaks.codes_of(values))
+
+    @property
+    def is_number(self) -> bool:
+        return self.numbers is not None
+
+    @property
+    def encoded(self) -> Array:
+        """Numbers as they are, and text as a code for each distinct value."""
+        return self.codes if self.numbers is None else self.numbers
+
+    @property
+    def continuous(self) -> bool:
+        return self.numbers is not None and bool((self.numbers % 1 > 0).any())
+
+
+@dataclass(frozen=True)
 class _Training:
     """The labelled rows, ready to fit on."""
 
-    features: list[Column]
+    is_numeric: Array
     matrix: Array
     truth: Array
-    folds: int
+    fold_of_row: Array
+    note: Fitted
 
     def out_of_fold(self, kind: str, progress: Progress) -> Array:
-        """Each row's probability from a model that never saw it."""
+        """Each row's probability from a model that never saw it, or any row that goes with it."""
         scores = np.empty(len(self.truth))
-        splitter = StratifiedKFold(self.folds, shuffle=True, random_state=0)
-        doing = f"Fitting {kind} on {plural(len(self.features), 'feature')}"
-        for fold, (train, test) in enumerate(splitter.split(self.matrix, self.truth)):
-            progress.report(f"{doing}: fold {fold + 1} of {self.folds}", fold / self.folds)
+        folds = self.note.folds
+        doing = f"Fitting {kind} on {plural(len(self.note.features), 'feature')}"
+        for fold in range(folds):
+            progress.report(f"{doing}: fold {fold + 1} of {folds}", fold / folds)
+            test = self.fold_of_row == fold
             with warnings.catch_warnings(action="ignore"):
-                model = _pipeline(kind, self.features).fit(self.matrix[train], self.truth[train])
+                model = _pipeline(kind, self.is_numeric, self.truth[~test]).fit(self.matrix[~test], self.truth[~test])
                 scores[test] = model.predict_proba(self.matrix[test])[:, 1]
         # Threads add a forest's votes in any order, which would change the last digit from run to run.
         return scores.round(12)
@@ -74,15 +116,7 @@ def with_fitted_scores(
     labels = ClassReader({classes.positive_key}, classes.other_keys, classes.ignored_keys)
     truth, labelled = labels.read(rows[reading.label])
     used = np.arange(rows.size) if labelled is None else np.flatnonzero(labelled)
-    folds = _folds_for(table, truth[used])
-
-    taken = {reading.label, reading.weight, *reading.saved_scores}
-    candidates = [column for column in excerpt.columns.values() if column.name not in taken]
-    features = [column for column in candidates if _is_feature(column)]
-    if not features:
-        raise CutlineError(f"{table.name} has no column to fit on, other than the label and ids.")
-    matrix = np.column_stack([_encoded(column, rows[column.name]) for column in features])
-    training = _Training(features, matrix[used], truth[used], folds)
+    training = _prepare(excerpt, reading, rows if labelled is None else rows.pick(used), truth[used])
 
     kinds = list(dict.fromkeys(kinds))
     new_names = column_names(table.name, [*table.columns, *kinds])[len(table.columns) :]
@@ -92,11 +126,9 @@ def with_fitted_scores(
         scores[used] = training.out_of_fold(kind, progress)
         columns[name] = pl.Series(scores)
 
-    left_out = tuple(column.name for column in candidates if column not in features)
-    note = Fitted(folds, tuple(column.name for column in features), left_out)
     fitted = tuple(Score(name, fitted=True) for name in new_names)
     reasons = reading.reasons + tuple(Reason("score", name, "--fit made it") for name in new_names)
-    reading = replace(reading, scores=reading.scores + fitted, reasons=reasons, notes=(note, *reading.notes))
+    reading = replace(reading, scores=reading.scores + fitted, reasons=reasons, notes=(training.note, *reading.notes))
     return MemoryTable(table.name, replace(rows, columns=columns), table), reading
 
 
@@ -112,44 +144,81 @@ def _filtered_rows(table: Table, reading: Reading, progress: Progress) -> Batch:
     return concatenated(batches, table.columns)
 
 
-def _folds_for(table: Table, truth: Array) -> int:
-    positives = int(truth.sum())
-    smaller_class = min(positives, len(truth) - positives)
-    if smaller_class < 2:
-        raise CutlineError(f"--fit needs at least two rows of each class in {table.name}.")
-    return min(FOLDS, smaller_class)
+def _prepare(excerpt: Excerpt, reading: Reading, rows: Batch, truth: Array) -> _Training:
+    """Choose the features and the folds so that no row's label can be learned from anywhere but other cases."""
+    name = excerpt.table.name
+    if min(truth.sum(), (~truth).sum()) < _FEWEST_FOLDS:
+        raise CutlineError(f"--fit needs at least two rows of each class in {name}.")
+    columns = [column for column in excerpt.columns.values() if column.name != reading.label]
+    left_out = unfit_columns(columns, reading)
+
+    groups = np.arange(rows.size)
+    grouped_by = []
+    if subject := repeated_subject(Column(column.name, rows[column.name]) for column in columns):
+        groups = leaks.merged(groups, leaks.codes_of(subject.values))
+        grouped_by.append(subject.name)
+        left_out[subject.name] = ID
+    found = [_Feature.of(column, rows[column.name]) for column in columns if column.name not in left_out]
+    _check_some_are_left(name, found, left_out)
+
+    copies = leaks.copied_rows([each.codes for each in found], any(each.continuous for each in found))
+    groups = leaks.merged(groups, copies)
+    cases = leaks.Cases.of(truth, groups)
+    left_out |= {feature.name: TWIN for feature in found if cases.is_twin(feature.values, feature.codes)}
+    features = [feature for feature in found if feature.name not in left_out]
+    _check_some_are_left(name, features, left_out)
+
+    ids = [_Feature.of_text(column, rows[column]) for column, why in left_out.items() if why in (ID, FREE_TEXT)]
+    for each in ids + features:
+        if cases.is_unnamed_subject(each.codes, each.is_number):
+            groups = leaks.merged(groups, each.codes)
+            grouped_by.append(each.name)
+            cases = leaks.Cases.of(truth, groups)
+
+    note = Fitted(
+        folds=_count_folds(name, truth, groups, grouped_by),
+        features=tuple(feature.name for feature in features),
+        left_out=tuple(left_out.items()),
+        grouped_by=tuple(grouped_by),
+        copied_rows=int(np.count_nonzero(copies)),
+        suspect=tuple(each.name for each in features if leaks.nearly_gives_away(truth, each.codes, each.is_number)),
+    )
+    is_numeric = np.array([feature.is_number for feature in features])
+    matrix = np.column_stack([feature.encoded for feature in features])
+    return _Training(is_numeric, matrix, truth, _assign_folds(truth, groups, note.folds), note)
 
 
-def _is_feature(column: Column) -> bool:
-    is_text = column.numbers is None
-    if len(column.distinct) < 2 or _is_plain_prediction(column):
-        return False
-    if column.id_like and (is_text or not column.fractional):
-        return False
-    free_text = is_text and len(column.distinct) > max(10, len(column.values) / 2)
-    return not free_text
+def _check_some_are_left(name: str, features: list[_Feature], left_out: dict[str, str]) -> None:
+    if not features:
+        why = Fitted.why_left_out(tuple(left_out.items()))
+        raise CutlineError(" ".join([f"{name} has no column to fit on, other than the label.", *why]))
 
 
-def _is_plain_prediction(column: Column) -> bool:
-    return column.title.has(vocabulary.PREDICTED | vocabulary.LABEL) and not column.title.topic
+def _count_folds(name: str, truth: Array, groups: Array, grouped_by: list[str]) -> int:
+    fewest = min(len(np.unique(groups[truth])), len(np.unique(groups[~truth])))
+    if fewest < _FEWEST_FOLDS:
+        alike = f"have the same {listed(grouped_by, 'or')}" if grouped_by else "are copies of one row"
+        raise CutlineError(f"--fit needs two separate cases of each class, and all of one class in {name} {alike}.")
+    return min(FOLDS, fewest)
 
 
-def _encoded(column: Column, values: pl.Series) -> Array:
-    """Numbers as they are, and text as a code for each distinct value."""
-    if column.numbers is None:
-        codes = trimmed(values).str.to_lowercase().rank("dense").fill_null(0)
-        return codes.cast(pl.Float64).to_numpy()
-    numbers, _ = NumberReader().read(values)
-    numbers = numbers.astype(np.float64)
-    return np.where(abs(numbers) < _LARGEST_FEATURE, numbers, np.nan)
+def _assign_folds(truth: Array, groups: Array, folds: int) -> Array:
+    if groups.max() + 1 < len(groups):
+        return leaks.grouped_folds(truth, groups, folds)
+    fold_of_row = np.empty(len(truth), np.int64)
+    for fold, (_, test) in enumerate(StratifiedKFold(folds, shuffle=True, random_state=0).split(truth, truth)):
+        fold_of_row[test] = fold
+    return fold_of_row
 
 
-def _pipeline(kind: str, features: list[Column]) -> Pipeline:
+def _pipeline(kind: str, is_numeric: Array, truth: Array) -> Pipeline:
     imputer = SimpleImputer(strategy="median", add_indicator=True, keep_empty_features=True)
     encoder = OneHotEncoder(handle_unknown="infrequent_if_exist", max_categories=_MAX_CATEGORIES, sparse_output=False)
-    is_numeric = np.array([column.numbers is not None for column in features])
     steps = [
         ("numbers", make_pipeline(imputer, StandardScaler()), is_numeric),
         ("categories", encoder, ~is_numeric),
     ]
-    return make_pipeline(ColumnTransformer(steps), _MODELS[kind]())
+    model = _MODELS[kind]()
+    if kind == "boosting" and min(truth.sum(), (~truth).sum()) < _ENOUGH_TO_SET_ASIDE:
+        model.set_params(early_stopping=False)
+    return make_pipeline(ColumnTransformer(steps), model)
