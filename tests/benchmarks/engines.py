@@ -27,8 +27,8 @@ def fill(table, name):
 def run():
     fetched, fetch = [], Connection.fetch
 
-    def counting(self, query):
-        fetched.append((result := fetch(self, query)).estimated_size())
+    def counting(self, query, progress):
+        fetched.append((result := fetch(self, query, progress)).estimated_size())
         return result
 
     Connection.fetch = counting

@@ -13,8 +13,9 @@ from cyclopts import App, CycloptsError, Parameter
 
 from cutline import CutlineError, __version__
 from cutline.base.options import Options, parse_share
+from cutline.base.progress import stop_remote_work
 from cutline.base.text import inert
-from cutline.datasets.engine.address import EngineSource
+from cutline.datasets.engine.address import without_secrets
 from cutline.datasets.recipe import Recipe
 from cutline.report.files import Output, check_writable, is_input, writing
 from cutline.study.request import Request
@@ -221,10 +222,10 @@ def run_command(arguments: list[str]) -> int:
     except SystemExit as leaving:
         return _status_of(leaving)
     except CycloptsError as error:
-        message = " ".join(str(error).split()) + " See cutline --help."
+        message = " ".join(without_secrets(str(error), arguments).split()) + " See cutline --help."
     except BaseException as error:
-        message = message_for(error)
-    _say(f"cutline: {_without_passwords(message, arguments)}")
+        message = without_secrets(message_for(error), arguments)
+    _say(f"cutline: {message}")
     return FAILED
 
 
@@ -241,17 +242,6 @@ def _say(message: str) -> None:
         print(inert(message), file=sys.stderr)
 
 
-def _without_passwords(message: str, arguments: list[str]) -> str:
-    for argument in arguments:
-        if "://" not in argument:
-            continue
-        url = argument
-        if argument.startswith("--"):
-            _, _, url = argument.partition("=")
-        message = message.replace(url, EngineSource(url).name)
-    return message
-
-
 def main() -> NoReturn:
     """The `cutline` program. Unlike `run_command`, it takes charge of the whole process."""
     _prepare_process()
@@ -260,6 +250,7 @@ def main() -> NoReturn:
     status = run_command(sys.argv[1:])
     with suppress(OSError):
         sys.stdout.flush()
+    stop_remote_work()
     # A cancelled load may still be inside native code, which must not see the interpreter being taken down.
     os._exit(status)
 

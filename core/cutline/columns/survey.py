@@ -12,8 +12,8 @@ from cutline.tables import vocabulary
 from cutline.tables.numbers import NumberReader, as_text
 from cutline.tables.table import HEAD_ROWS, Batch
 
-_FEW_CLASSES = 4
-_ROWS_OF_A_NEW_VALUE = 200
+FEW_CLASSES = 4
+ROWS_OF_A_NEW_VALUE = 200
 """A rare class needs enough rows of its own to be judged by."""
 
 
@@ -24,11 +24,11 @@ def surveyed(head: Excerpt) -> Excerpt:
     highest score for each of a model's calls, where that score could need converting.
     """
     table, row_filter = head.table, head.row_filter
-    of_classes = [column for column in head.columns.values() if _could_hold_classes(column)]
+    of_classes = [column for column in head.columns.values() if could_hold_classes(column)]
     seen = {column.name: set[str]() for column in of_classes}
     seen_past_filter = {name: set[str]() for name in seen if row_filter.condition}
     calls = [column.name for column in of_classes if could_be_calls(column.title)]
-    high_scores = [name for name, column in head.columns.items() if _could_need_converting(column)]
+    high_scores = [name for name, column in head.columns.items() if could_need_converting(column)]
 
     needed = [*seen, *high_scores, *row_filter.columns.values()] or table.columns[:1]
     stride = 1 + table.expected_rows // HEAD_ROWS
@@ -46,11 +46,11 @@ def surveyed(head: Excerpt) -> Excerpt:
     return Excerpt(table, rows, row_filter, head.progress, complete=True)
 
 
-def _could_hold_classes(column: Column) -> bool:
+def could_hold_classes(column: Column) -> bool:
     return len(column.distinct) <= (FEW_VALUES if column.fractional else MAX_CLASSES)
 
 
-def _could_need_converting(column: Column) -> bool:
+def could_need_converting(column: Column) -> bool:
     return column.never_below_half or column.title.has(vocabulary.CONFIDENCE) or column.empty
 
 
@@ -68,9 +68,9 @@ def _first_sightings(batch: Batch, seen: dict[str, set[str]]) -> list[Array]:
         new = firsts.filter(pl.Series([text not in known for text in texts]))
         known.update(texts)
         places.append(batch.places[new.to_numpy()])
-        if len(new) and len(known) <= _FEW_CLASSES:
+        if len(new) and len(known) <= FEW_CLASSES:
             alike = values.is_in(values.gather(new).implode()).arg_true()
-            spread_out = alike.gather_every(1 + len(alike) // _ROWS_OF_A_NEW_VALUE)
+            spread_out = alike.gather_every(1 + len(alike) // ROWS_OF_A_NEW_VALUE)
             places.append(batch.places[spread_out.to_numpy()])
     return places
 

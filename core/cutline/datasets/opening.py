@@ -33,19 +33,18 @@ def open_datasets(
 def _count_in_engine(
     source: EngineSource, options: Options, earlier: Reading | None, progress: Progress
 ) -> "list[Dataset]":
-    from cutline.datasets.engine.drivers import driver_for
+    from cutline.datasets.engine.drivers import check_installed
 
     if options.fit:
         raise RowsUnavailable(f"--fit needs rows, which stay in {source.name}. Export them to a file.")
-    driver = driver_for(source)
+    progress.report(f"Connecting to {source.address.shown}")
     if options.table is None:
         raise CutlineError(f"Which table of {source.name} holds the predictions? Pass --table NAME.")
-    progress.report(f"Connecting to {source.name}")
-    driver.check_installed(source)
+    check_installed(source)
 
     # These need the extra that was just checked for.
     from cutline.datasets.engine.connection import Connection
     from cutline.datasets.engine.remote import count_datasets
 
-    engine = Connection(source, driver, options.table, options.where)
+    engine = Connection(source, options.table, options.where, progress)
     return count_datasets(engine, options, earlier, progress)

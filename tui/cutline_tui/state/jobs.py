@@ -6,7 +6,7 @@ from concurrent.futures import Future, wait
 from typing import Generic, NamedTuple, TypeVar
 
 from cutline.base.errors import Cancelled, CutlineError
-from cutline.base.progress import Progress
+from cutline.base.progress import THREAD_PROGRESS, Progress
 from cutline_tui.terminal.failures import foreseen, panics_as_exceptions
 
 Result = TypeVar("Result", covariant=True)
@@ -32,6 +32,7 @@ class Job(Generic[Result]):
         threading.Thread(target=self._run, args=(work,), daemon=True).start()
 
     def _run(self, work: Callable[[Progress], Result]) -> None:
+        THREAD_PROGRESS.set(self._progress)
         try:
             self._future.set_result(work(self._progress))
         except BaseException as error:

@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
+from cutline.base.progress import stop_remote_work
 from cutline_tui.terminal.pipes import ERRORS
 
 _SIGNAL_STATUS_BASE = 128
@@ -30,6 +31,7 @@ def handle_signals(leave: Callable[[int], None], stop_work: Callable[[], None], 
     def hang_up(number: int, _frame: object) -> None:
         # There is no terminal left to restore, and writing to it could block.
         stop_work()
+        stop_remote_work()
         os._exit(status_after(number))
 
     loop = asyncio.get_running_loop()

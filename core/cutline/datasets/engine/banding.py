@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import ibis
 import numpy as np
 
+from cutline.base.progress import Progress
 from cutline.datasets.engine.connection import Connection
 from cutline.datasets.engine.expressions import Relation, Value
 
@@ -25,10 +26,10 @@ class Banding:
     bands_per_knot: int = 1024
 
     @classmethod
-    def at_quantiles(cls, engine: Connection, scored: Relation) -> "Banding":
-        finite = scored.filter(scored.truth.notnull(), scored.score.abs() < _LARGEST_KNOT)
+    def at_quantiles(cls, engine: Connection, scored: Relation, progress: Progress) -> "Banding":
+        finite = scored.filter(scored.score.abs() < _LARGEST_KNOT)
         by_class = finite.group_by("truth").aggregate(knots=finite.score.approx_quantile(_SHARES))
-        knots = {knot for of_class in engine.fetch(by_class)["knots"].to_list() for knot in of_class}
+        knots = {knot for of_class in engine.fetch(by_class, progress)["knots"].to_list() for knot in of_class}
         return cls(tuple(sorted(knots)) or (0.0,))
 
     def band_of(self, score: Value) -> Value:

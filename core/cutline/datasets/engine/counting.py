@@ -1,27 +1,30 @@
 """The one query that counts a model's rows by score or by band, and the ranking made from its answer."""
 
+import math
 from dataclasses import dataclass, replace
 
 import ibis
 import numpy as np
 import polars as pl
 
+from cutline.base.accounting import LeftOut
 from cutline.base.errors import CutlineError
 from cutline.base.progress import Progress
 from cutline.base.text import quoted
-from cutline.columns.classes import class_key
-from cutline.columns.excerpt import Excerpt
 from cutline.columns.reading import Reading, Score
 from cutline.datasets.engine.banding import Banding
 from cutline.datasets.engine.connection import Connection
-from cutline.datasets.engine.expressions import Relation, Value, without_nan
+from cutline.datasets.engine.excerpts import EngineExcerpt
+from cutline.datasets.engine.expressions import Relation, Value
+from cutline.datasets.engine.scoring import Fate, fate, is_narrow, oriented_score
+from cutline.datasets.own_cut import OwnCut
 from cutline.datasets.predictions import MAX_AMOUNT
 from cutline.ranking.curves import area_bounds
 from cutline.ranking.ranking import Bands, ClassScores, Ranking, tail_sums
 from cutline.ranking.sorting import Array
-from cutline.tables.table import HEAD_ROWS
 
 MAX_DISTINCT = 100_000
+_MOST_GROUPS = MAX_DISTINCT + len(Fate)
 AUC_BOUND = 1e-4
 _MOST_BANDS_PER_KNOT = 16_384
 _POSITIVE, _NEGATIVE = 1, 0
@@ -30,7 +33,7 @@ _POSITIVE, _NEGATIVE = 1, 0
 @dataclass(frozen=True, eq=False)
 class Counting:
     engine: Connection
-    excerpt: Excerpt
+    excerpt: EngineExcerpt
     reading: Reading
     score: Score
     banding: Banding | None = None
@@ -42,11 +45,12 @@ class Counting:
         """Count each distinct score or, if there are too many, bands that are narrow enough to bound the AUC."""
         if not self._surely_too_many_scores():
             counts = self.counts(progress)
-            if counts.height <= MAX_DISTINCT + 1:  # One more holds the skipped rows.
+            if counts.height <= _MOST_GROUPS:
                 return self, counts
 
         progress.report(f"Placing bands in {self.engine.name}")
-        banding = Banding.at_quantiles(self.engine, self._scored())
+        rows = self._scored()
+        banding = Banding.at_quantiles(self.engine, rows.filter(rows.fate == Fate.USED.value), progress)
         usual_cuts = (-0.5 if self.score.lower_is_positive else 0.5, 0.0)
         while True:
             counting = replace(self, banding=banding, splits=usual_cuts)
@@ -57,26 +61,35 @@ class Counting:
             banding = replace(banding, bands_per_knot=4 * banding.bands_per_knot)
 
     def _surely_too_many_scores(self) -> bool:
-        hardly_repeat = len(self.excerpt.columns[self.score.column].distinct) > 0.99 * HEAD_ROWS
-        return hardly_repeat and self.engine.size > MAX_DISTINCT
+        """A short cut, for when nearly every row that passes the filter is used."""
+        if self.reading.training or self.score.stacked:
+            return False
+        scores = self.excerpt.columns[self.score.column]
+        hardly_repeat = len(scores.distinct) > 0.99 * len(scores.values)
+        return hardly_repeat and self.excerpt.survey.kept > MAX_DISTINCT
 
     def counts(self, progress: Progress, **groups: Value) -> pl.DataFrame:
-        """For each score or band, within any `groups`: its lowest and highest score, and its rows of each class."""
+        """For each score or band, within any `groups`: its lowest and highest score, and its rows of each class.
+
+        Rows that are left out have no score, and are counted by their `fate`.
+        """
         progress.report(f"Counting in {self.engine.name}")
         rows = self._scored(**groups)
-        rows = rows.mutate(score=rows.truth.notnull().ifelse(rows.score, None))
-        rows = rows.mutate(band=self.banding.band_of(rows.score) if self.banding else rows.score)
-        keys = ["band", *groups]
+        used = rows.fate == Fate.USED.value
+        band = self.banding.band_of(rows.score) if self.banding else rows.score
+        keys = {"band": used.ifelse(band, None)}
         if self.splits:
             cuts_passed = [(rows.score >= cut).cast("int32") for cut in self.splits]
-            rows = rows.mutate(side=sum(cuts_passed, ibis.literal(0)))
-            keys.append("side")
-        query = rows.group_by(keys).aggregate(**self._aggregates(rows)).drop("band")
+            keys["side"] = sum(cuts_passed, ibis.literal(0))
+        rows = rows.mutate(**keys)
+        query = rows.group_by([*keys, "fate", *groups]).aggregate(**self._aggregates(rows)).drop(*keys)
         if not (self.banding or groups):
-            query = query.limit(MAX_DISTINCT + 2)
+            query = query.limit(_MOST_GROUPS + 1)
 
-        counts = self.engine.fetch(query)
-        if self.reading.weight and counts.drop_nulls("low")["bad weights"].sum():
+        counts = self.engine.fetch(query, progress)
+        if Fate.NEW_CLASS in counts["fate"]:
+            raise CutlineError(f"The classes in {self.engine.name} changed while it was being read. Try again.")
+        if self.reading.weight and used_rows(counts)["bad weights"].sum():
             column = quoted(self.reading.weight)
             raise CutlineError(f"{self.engine.name}: a weight in {column} is missing, negative or infinite.")
         return counts
@@ -88,37 +101,44 @@ class Counting:
                 found[f"weight {truth}"] = rows.weight.sum(where=rows.truth == truth)
             allowed = (rows.weight >= 0) & (rows.weight < MAX_AMOUNT)
             found["bad weights"] = rows.count(where=~allowed.fill_null(False))
+        if "called" in rows.columns:
+            found["lowest called"] = rows.score.min(where=rows.called)
+            found["highest uncalled"] = rows.score.max(where=rows.uncalled)
         return found
 
     def _scored(self, **more: Value) -> Relation:
-        """Truth, the score as a ranking holds it, and the weight. A row to skip has a null truth or score."""
-        score = self._number(self.score.column)
-        if self.score.lower_is_positive:
-            score = -score
-        weight = self._number(self.reading.weight) if self.reading.weight else ibis.literal(1.0)
-        return self.engine.rows.select(truth=self._truth(), score=score, weight=weight, **more)
+        """Each row's fate, truth and score, with its weight and the model's own call if it has them."""
+        engine, excerpt, reading, score = self.engine, self.excerpt, self.reading, self.score
+        positive = excerpt.has_class(reading.label, {reading.classes.positive_key})
+        if reading.weight:
+            more["weight"] = engine.number(reading.weight)
+        if score.calls and not score.converted:
+            more["called"] = excerpt.has_class(score.calls.column, score.calls.keys)
+            more["uncalled"] = excerpt.has_class(score.calls.column, score.calls.other_keys)
+        return engine.rows.select(
+            fate=fate(engine, excerpt, reading, score),
+            truth=positive.ifelse(_POSITIVE, _NEGATIVE),
+            score=oriented_score(engine, excerpt, score),
+            **more,
+        )
 
-    def _truth(self) -> Value:
-        label, classes = self.reading.label, self.reading.classes
-        spellings = self.excerpt.columns[label].values.drop_nulls().unique().to_list()
-        branches = []
-        for truth, keys in ((_POSITIVE, {classes.positive_key}), (_NEGATIVE, classes.other_keys)):
-            if values := [value for value in spellings if class_key(value) in keys]:
-                branches.append((self.engine.rows[label].isin(values), truth))
-        return ibis.cases(*branches)
+    def left_out(self, counts: pl.DataFrame) -> LeftOut:
+        def rows_of(reason: Fate) -> int:
+            return int(counts.filter(fate=reason.value)["rows"].sum())
 
-    def _number(self, name: str) -> Value:
-        column = self.engine.rows[name]
-        if column.type().is_boolean():
-            column = column.cast("int32")
-        if not column.type().is_numeric():
-            raise CutlineError(f"{self.engine.name}: column {quoted(name)} is not numeric. Cast it in a view.")
-        return without_nan(column.cast("float64"))
+        by_filter = self.excerpt.survey.size - self.excerpt.survey.kept
+        return LeftOut(
+            by_filter=by_filter,
+            training=rows_of(Fate.TRAINING),
+            of_other_models=rows_of(Fate.OF_OTHER_MODEL),
+            no_label=rows_of(Fate.NO_LABEL),
+            no_score=rows_of(Fate.NO_SCORE),
+        )
 
     def ranking(self, counts: pl.DataFrame, within: Bands | None = None) -> Ranking:
         """The ranking of these counts. Those of a slice stand where the bands of the whole, `within`, do."""
-        counts = counts.drop_nulls("low").sort("low")
-        dtype = np.float32 if self.engine.rows[self.score.column].type().is_float32() else np.float64
+        counts = used_rows(counts).sort("low")
+        dtype = np.float32 if is_narrow(self.engine, self.score) else np.float64
         lows = counts["low"].to_numpy().astype(dtype)
         bands = within
         if within is not None:
@@ -140,3 +160,18 @@ class Counting:
         masses = counts[f"weight {truth}"].fill_null(0).to_numpy() if self.reading.weight else rows
         present = np.flatnonzero(masses)
         return ClassScores(lows[present], int(rows.sum()), tail_sums(masses.astype(float), present))
+
+
+def used_rows(counts: pl.DataFrame) -> pl.DataFrame:
+    """The counts of rows that are not left out."""
+    return counts.filter(fate=Fate.USED.value)
+
+
+def own_cut(counts: pl.DataFrame) -> float | None:
+    """The cut that gives the model's own calls, if they were counted and one does."""
+    if "lowest called" not in counts.columns:
+        return None
+    used = used_rows(counts)
+    highest_uncalled = max(used["highest uncalled"].drop_nulls(), default=-math.inf)
+    lowest_called = min(used["lowest called"].drop_nulls(), default=math.inf)
+    return OwnCut(highest_uncalled, lowest_called).cut

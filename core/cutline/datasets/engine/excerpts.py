@@ -1,73 +1,73 @@
-"""The rows of an engine's table on which its columns are chosen."""
+"""The rows of an engine's table on which its columns are chosen. As in a file, the filter has not been applied."""
 
-import polars as pl
+from collections.abc import Collection, Sequence
 
 from cutline.base.errors import CutlineError
-from cutline.base.options import Options
 from cutline.base.progress import Progress
-from cutline.columns.classes import MAX_CLASSES
-from cutline.columns.excerpt import Excerpt
-from cutline.columns.question import Question
-from cutline.columns.resolver import choose_reading
-from cutline.columns.rules.calls import holds_calls
-from cutline.datasets.engine.connection import Connection
-from cutline.datasets.engine.expressions import without_nan
+from cutline.columns.classes import class_key
+from cutline.columns.column import Column
+from cutline.columns.excerpt import Census, Excerpt
+from cutline.datasets.engine.connection import KEPT, PLACE, Connection
+from cutline.datasets.engine.expressions import Value, is_among
+from cutline.datasets.engine.survey import Survey, surveyed
+from cutline.tables.nested import flattened
+from cutline.tables.numbers import as_text
 from cutline.tables.table import HEAD_ROWS, MemoryTable
 from cutline.tables.where import RowFilter
 
-_MOST_CALL_COLUMNS = 4
-_MOST_GROUPS = 20 * MAX_CLASSES
+_MOST_ROWS_OF_CASES = 10 * HEAD_ROWS
 
 
-def fetch_excerpt(engine: Connection, options: Options, progress: Progress) -> Excerpt:
-    """The first rows, and made-up rows that hold every class with its lowest and highest scores."""
-    progress.report(f"Sampling {engine.name}")
-    head = engine.fetch(engine.rows.limit(HEAD_ROWS))
-    if not head.height:
-        filtered = f" where {options.where}" if options.where else ""
-        raise CutlineError(f"{engine.name} has no rows{filtered}.")
-    excerpt = _excerpt_of(engine, head)
-    class_columns = _class_columns(excerpt, options)
-    if not class_columns:
-        return excerpt
-    progress.report(f"Finding the classes in {engine.name}")
-    extremes = _extremes_by_class(engine, excerpt, class_columns)
-    return _excerpt_of(engine, pl.concat([head, *extremes], how="diagonal_relaxed"))
+class EngineExcerpt(Excerpt):
+    def __init__(self, engine: Connection, survey: Survey, progress: Progress) -> None:
+        stored = {name: survey.rows.get_column(name) for name in engine.columns}
+        # Nested values are opened up as in a file, so that another column is never chosen for want of them.
+        table = flattened(MemoryTable.of(engine.name, stored))
+        super().__init__(table, table.whole(Progress()), RowFilter(table, None), progress, complete=True)
+        self._kept = survey.rows[KEPT].to_numpy()
+        self._engine = engine
+        self.survey = survey
 
+    @classmethod
+    def fetch(cls, engine: Connection, progress: Progress) -> "EngineExcerpt":
+        """Every row of a small table, and the telling ones of a large one."""
+        progress.report(f"Reading the first rows of {engine.name}")
+        head = engine.fetch(engine.numbered_rows.limit(HEAD_ROWS + 1), progress)
+        if not head.height:
+            raise CutlineError(f"{engine.name} has no rows.")
+        excerpt = cls(engine, Survey.of_all(head), progress)
+        if head.height <= HEAD_ROWS:
+            return excerpt
+        progress.report(f"Checking {engine.name}")
+        return cls(engine, surveyed(engine, head, excerpt.columns, progress), progress)
 
-def _excerpt_of(engine: Connection, frame: pl.DataFrame) -> Excerpt:
-    table = MemoryTable.of(engine.name, frame)
-    return Excerpt(table, table.rows, RowFilter(table, None), Progress(), complete=True)
+    def census(self, columns: Sequence[str]) -> Census:
+        rows = self._engine.numbered_rows
+        keys = {f"key_{index}": self._engine.column(name, rows) for index, name in enumerate(columns)}
+        kept = rows.select(KEPT, PLACE, **keys).filter(KEPT)
+        query = kept.group_by(list(keys)).aggregate(size=kept.count(), start=kept[PLACE].min())
+        found = self._engine.fetch(query, self.progress).sort("start")
+        combinations = zip(*(as_text(found[key]) for key in keys), strict=True)
+        return Census(dict(zip(combinations, found["size"], strict=True)))
 
+    def whole_cases(self, ids: str, others: Sequence[str]) -> list[Column]:
+        engine, names = self._engine, [ids, *others]
+        if self.survey.size <= HEAD_ROWS or not all(map(engine.is_flat, names)):
+            return [self.columns[name] for name in names]
+        one_in = 1 + self.survey.size // HEAD_ROWS
+        rows = engine.all_rows
+        drawn = rows.filter(engine.column(ids, rows).cast("string").hash() % one_in == 0)
+        # One value in a column that is no id could bring most of the table with it.
+        found = engine.fetch(drawn.select(*names).limit(_MOST_ROWS_OF_CASES), self.progress)
+        return [Column(name, found.get_column(name).alias("value")) for name in names]
 
-def _class_columns(excerpt: Excerpt, options: Options) -> list[str]:
-    """The label, if the first rows show it, and the columns that could hold a model's calls."""
-    try:
-        label: str | None = choose_reading(excerpt, options).reading.label
-    except Question as question:
-        label = question.label
-    given = excerpt.table.match(options.label or "")
-    calls = [name for name, column in excerpt.columns.items() if holds_calls(column)]
-    found = [given, label, *calls[:_MOST_CALL_COLUMNS]]
-    return [name for name in dict.fromkeys(found) if name]
-
-
-def _extremes_by_class(engine: Connection, excerpt: Excerpt, class_columns: list[str]) -> list[pl.DataFrame]:
-    """Two rows for each mix of classes: the lowest and the highest of each score that could need converting."""
-    rows = engine.rows
-    scores = [
-        name
-        for name, column in excerpt.columns.items()
-        if column.never_below_half and name not in class_columns and rows[name].type().is_floating()
-    ]
-    ends = {}
-    for index, name in enumerate(scores):
-        ends[f"min {index}"] = without_nan(rows[name]).min()
-        ends[f"max {index}"] = without_nan(rows[name]).max()
-    found = engine.fetch(rows.group_by(class_columns).aggregate(n=rows.count(), **ends).limit(_MOST_GROUPS))
-
-    classes = {name: found[name] for name in class_columns}
-    return [
-        pl.DataFrame(classes | {name: found[f"{end} {index}"] for index, name in enumerate(scores)})
-        for end in ("min", "max")
-    ]
+    def has_class(self, column: str, keys: Collection[str | None]) -> Value:
+        """Whether each of `engine.rows` is of one of these classes, in any spelling that the table has."""
+        values = self._engine.column(column)
+        stored = self.survey.rows.get_column(column)
+        if stored.dtype.is_float():
+            stored = stored.fill_nan(None)
+        spellings = stored.drop_nulls().unique(maintain_order=True)
+        texts = as_text(spellings)
+        wanted = [value for value, text in zip(spellings, texts, strict=True) if class_key(text) in keys]
+        return is_among(values, wanted)

@@ -5,20 +5,18 @@ from typing import NoReturn
 
 import ibis
 
-from cutline.base.accounting import LeftOut
-from cutline.base.errors import CutlineError, RowsUnavailable
+from cutline.base.errors import RowsUnavailable
 from cutline.base.notes import CountedInBands
 from cutline.base.options import Options
-from cutline.base.progress import Progress
-from cutline.base.text import quoted
+from cutline.base.progress import THREAD_PROGRESS, Progress
 from cutline.columns.question import ColumnPreview
 from cutline.columns.reading import Reading
 from cutline.columns.resolver import choose_reading
 from cutline.datasets.dataset import Dataset, no_usable_rows
 from cutline.datasets.engine.connection import Connection
-from cutline.datasets.engine.counting import Counting
-from cutline.datasets.engine.excerpts import fetch_excerpt
-from cutline.datasets.engine.expressions import Value, without_nan
+from cutline.datasets.engine.counting import Counting, own_cut, used_rows
+from cutline.datasets.engine.excerpts import EngineExcerpt
+from cutline.datasets.engine.expressions import Value
 from cutline.datasets.slicing import MAX_SLICES, Slicing, Tally, plan_slices
 from cutline.evaluation import RowSource, SliceRanking
 from cutline.ranking.ranking import Bands, Ranking
@@ -45,7 +43,10 @@ class RemoteDataset(Dataset):
         return self._latest.counting.excerpt.previews
 
     def pairs_with(self, other: RowSource) -> bool:
-        return isinstance(other, RemoteDataset) and other.engine is self.engine
+        if not (isinstance(other, RemoteDataset) and other.engine is self.engine):
+            return False
+        stacked = self.score.stacked
+        return stacked is None or stacked == other.score.stacked or stacked.id_column is not None
 
     def rows(self, progress: Progress) -> NoReturn:
         raise RowsUnavailable(f"Rows are unavailable, because they stay in {self.name}. Query them there.")
@@ -56,7 +57,7 @@ class RemoteDataset(Dataset):
     def split_at(self, cut: float) -> Ranking:
         latest = self._latest
         counting = replace(latest.counting, splits=(*latest.counting.splits, cut))
-        ranking = counting.ranking(counting.counts(Progress()))
+        ranking = counting.ranking(counting.counts(THREAD_PROGRESS.get() or Progress()))
         latest.counting, latest.bands = counting, ranking.bands
         return ranking
 
@@ -64,10 +65,11 @@ class RemoteDataset(Dataset):
         counting, bands, engine = self._latest.counting, self._latest.bands, self.engine
         column = counting.excerpt.table.find(column, "--by")
         progress.report(f"Grouping {self.name}")
-        values = without_nan(engine.rows[column])
+        values = engine.column(column)
         text = values.cast("string").strip().nullif("")
-        slicing = plan_slices(self._tally(text))
-        counts = counting.counts(progress, slice=_slice_code(slicing, values, text)).drop_nulls("low")
+        slicing = plan_slices(self._tally(text, progress))
+        numbers = engine.number(column) if engine.is_numeric(column) else text.try_cast("float64")
+        counts = used_rows(counting.counts(progress, slice=_slice_code(slicing, numbers, text)))
 
         slices = []
         for (code,), part in sorted(counts.partition_by("slice", as_dict=True).items()):
@@ -75,20 +77,20 @@ class RemoteDataset(Dataset):
             slices.append(SliceRanking(slicing.names[code], where, counting.ranking(part, bands)))
         return slices
 
-    def _tally(self, text: Value) -> Tally:
+    def _tally(self, text: Value, progress: Progress) -> Tally:
         present = self.engine.rows.select(value=text).drop_null()
         counted = present.group_by("value").aggregate(count=present.count())
         ordered = counted.order_by([counted["count"].desc(), "value"])
-        commonest = self.engine.fetch(ordered.limit(MAX_SLICES + 1))["value"]
+        commonest = self.engine.fetch(ordered.limit(MAX_SLICES + 1), progress)["value"]
         if len(commonest) <= MAX_SLICES:
             return Tally(commonest, commonest)
-        share = min(_VALUES_DRAWN / self.engine.size, 1)
-        return Tally(commonest, self.engine.fetch(present.sample(share))["value"])
+        kept = self._latest.counting.excerpt.survey.kept
+        drawn = present.filter(ibis.random() < _VALUES_DRAWN / kept)
+        return Tally(commonest, self.engine.fetch(drawn, progress)["value"])
 
 
-def _slice_code(slicing: Slicing, values: Value, text: Value) -> Value:
+def _slice_code(slicing: Slicing, numbers: Value, text: Value) -> Value:
     if slicing.edges:
-        numbers = values if values.type().is_numeric() else text.try_cast("float64")
         tests = [*(numbers < edge for edge in slicing.edges), numbers.notnull()]
     else:
         subject = text.left(slicing.prefix) if slicing.prefix else text
@@ -99,34 +101,29 @@ def _slice_code(slicing: Slicing, values: Value, text: Value) -> Value:
 
 def count_datasets(engine: Connection, options: Options, earlier: Reading | None, progress: Progress) -> list[Dataset]:
     """One dataset for each model in an engine's table."""
-    excerpt = fetch_excerpt(engine, options, progress)
+    excerpt = EngineExcerpt.fetch(engine, progress)
     reading = choose_reading(excerpt, options, earlier).reading
-    _check_needs_no_rows(engine, reading)
-    return [_counted(Counting(engine, excerpt, reading, score), progress) for score in reading.scores]
-
-
-def _check_needs_no_rows(engine: Connection, reading: Reading) -> None:
     if reading.cost_columns:
         raise RowsUnavailable(
             f"A cost column needs rows, which stay in {engine.source.name}. Give the costs as numbers."
         )
-    for score in reading.scores:
-        if score.converted and score.calls:
-            raise CutlineError(
-                f"{quoted(score.column)} is the confidence in the class that {quoted(score.calls.column)} "
-                "predicts. Make a view with the positive class's probability, and pass that as --table."
-            )
+    find_cut = not (options.threshold or options.goal)
+    return [_counted(Counting(engine, excerpt, reading, score), find_cut, progress) for score in reading.scores]
 
 
-def _counted(counting: Counting, progress: Progress) -> RemoteDataset:
+def _counted(counting: Counting, find_cut: bool, progress: Progress) -> RemoteDataset:
     engine, reading, score = counting.engine, counting.reading, counting.score
     counting, counts = counting.fine_enough(progress)
     ranking = counting.ranking(counts)
-    matched = int(counts["rows"].sum())
-    used = ranking.positive.rows + ranking.negative.rows
-    left_out = LeftOut(no_score=matched - used)
-    if not used:
+    cut = own_cut(counts) if find_cut else None
+    if cut is not None and ranking.bands and ranking.bands.splits(cut):
+        counting = replace(counting, splits=(*counting.splits, cut))
+        counts = counting.counts(progress)
+        ranking = counting.ranking(counts)
+
+    left_out = counting.left_out(counts)
+    if used_rows(counts).is_empty():
         raise no_usable_rows(engine.name, reading, score, left_out)
     notes = (CountedInBands(len(ranking.bands.lows)),) if ranking.bands else ()
     latest = _Latest(counting, ranking.bands)
-    return RemoteDataset(engine.name, reading, score, ranking, left_out, None, notes, engine, latest)
+    return RemoteDataset(engine.name, reading, score, ranking, left_out, cut, notes, engine, latest)

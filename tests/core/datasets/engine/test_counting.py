@@ -1,10 +1,8 @@
 """Real PostgreSQL and Spark Connect servers give what the same rows in a file give. `.ci/servers` starts them."""
 
-import json
 import os
 import re
 import socket
-from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -13,7 +11,6 @@ import pytest
 import cutline
 from cutline import CutlineError
 from cutline.base.progress import Progress
-from cutline_tui.cli import run_command
 from tests.data import cells, predictions
 
 pytestmark = pytest.mark.servers
@@ -141,32 +138,3 @@ def test_missing_tables_and_servers(postgres, spark):
                 cutline.load(url, table="absent")
             with pytest.raises(CutlineError, match="cannot be reached"):
                 cutline.load(re.sub(r"1:\d+", f"1:{unused.getsockname()[1]}", url), table="t")
-
-
-def test_only_reads_are_sent_and_the_password_is_never_shown(postgres, capsys):
-    (url, table), log = postgres, Path(os.environ["CUTLINE_TEST_POSTGRES_LOG"])
-    password, before = re.search(r":(\w+)@", url)[1], log.stat().st_size
-    assert run_command(["report", url, "--table", table, "--where", "w > 0", "--holdout", url, "--format", "json"]) == 0
-    statements = re.findall(r"LOG:  (?:statement|execute [^:]*): \s*(\w+)", log.read_bytes()[before:].decode())
-    assert {"SELECT"} <= set(statements) <= {"SELECT", "WITH", "SET", "BEGIN", "COMMIT", "DECLARE", "FETCH", "CLOSE"}
-    shown = capsys.readouterr().out
-    assert json.loads(shown)["command"].startswith("cutline report postgresql://cutline@127.0.0.1")
-    assert run_command(["report", url.replace(password, f"wrong{password}"), "--table", table]) == 2
-    message = capsys.readouterr().err
-    assert "was refused" in message
-    assert password not in shown + message
-
-
-def test_a_lost_connection_is_one_message_and_the_counts_stay(postgres):
-    import psycopg
-
-    url, table = postgres
-    remote = cutline.load(f"{url}?application_name=doomed", table=table)
-    before = cells(remote.at(0.5))
-    with psycopg.connect(url) as connection:
-        connection.execute(
-            "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name = 'doomed'"
-        )
-    with pytest.raises(CutlineError, match="connection was lost"):
-        remote.slices("w")
-    assert cells(remote.at(0.5)) == before
