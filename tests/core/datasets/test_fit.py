@@ -107,3 +107,11 @@ def test_few_positives_or_groups():
     assert "(2 folds)" in fitted({"churn": TRUTH, **NOISE, "patient_id": SOMETIMES + 1})[1]
     with pytest.raises(cutline.CutlineError, match='have the same "patient_id"'):
         fitted({"churn": TRUTH, **NOISE, "patient_id": np.where(TRUTH, 0, 1 + np.arange(ROWS))})
+
+
+def test_copies_share_a_fold_though_no_one_column_marks_them():
+    original = np.tile(np.arange(80), 4)
+    answers = np.random.default_rng(0).choice(["a", "b", "c"], (8, 80))
+    columns = {f"q{number}": values[original] for number, values in enumerate(answers)}
+    auc, _ = fitted({"churn": TRUTH[original], **columns}, "forest")
+    assert auc < 0.7
