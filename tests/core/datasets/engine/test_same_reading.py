@@ -92,6 +92,9 @@ CASES = {
     "late training rows": ({"label": Y, "score": P, "split": np.where(LATE, "TRAIN", "test")}, {}),
     "early training rows": ({"label": Y, "score": P, "is_train": ~LATE}, {}),
     "a filter on the split": ({"label": Y, "score": P, "is_train": ~LATE}, {"where": "is_train"}),
+    "one training row": ({"label": Y, "score": P, "split": np.where(IDS == 9001, "train", "test")}, {}),
+    "one late -100": ({"label": np.where(IDS == 9001, -100, Y), "score": P}, {}),
+    "scores that tie across its own cut": ({"label": Y, "score": P.round(1), "prediction": P >= 0.31}, {}),
     "late weights": ({"label": Y, "score": P, "sample_weight": np.where(LATE, OTHER, 1)}, {}),
     "stacked, with ids": (stacked(id=IDS), {}),
     "stacked, without": (stacked(), {}),
@@ -189,3 +192,9 @@ def test_slices_and_labels_of_other_types(column):
     assert counts[0] == counts[1]
     first = next(iter(remote.values()))
     assert cutline.load(url, table=table, where=first.where).rows == first.evaluation.rows
+
+
+def test_a_score_that_is_text_is_not_passed_over():
+    url, table = in_postgres(pl.DataFrame({"label": Y, "score": P.astype(str), "ratio": OTHER}))
+    with pytest.raises(CutlineError, match=r'"score" is not numeric\. Cast it in a view'):
+        cutline.load(url, table=table)

@@ -51,8 +51,8 @@ def test_only_reads_are_sent(url, table):
     before = log.stat().st_size
     cutline.load(url, table=table, where="part > 0").slices("part")
     statements = re.findall(r"LOG:  (?:statement|execute [^:]*): \s*(.*)", log.read_bytes()[before:].decode())
-    # PgBouncer itself sets the application's name for each client.
-    allowed = r"SELECT |WITH |BEGIN READ ONLY|SET LOCAL |COMMIT|SET application_name"
+    # PgBouncer itself sets the application's name for each client, and checks a connection that has been idle.
+    allowed = r"SELECT |WITH |BEGIN READ ONLY|SET LOCAL |COMMIT|SET application_name|select 1$"
     assert "BEGIN READ ONLY" in statements
     assert [statement for statement in statements if not re.match(allowed, statement)] == []
 
