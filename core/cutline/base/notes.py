@@ -239,7 +239,7 @@ class Pooled(Note):
     column: str
 
     def __str__(self) -> str:
-        return f"The values of {quoted(self.column)} have different rows, and are pooled. To part them, pass --by."
+        return f"Several values of {quoted(self.column)} are counted together. To see each, slice by it (--by)."
 
 
 @dataclass(frozen=True)

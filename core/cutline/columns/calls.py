@@ -11,7 +11,7 @@ from cutline.columns.label import Label
 from cutline.columns.question import Question
 from cutline.columns.reading import Subset
 from cutline.columns.relations import separation, translation
-from cutline.columns.rules.calls import holds_calls, plainly_calls, says_predicted
+from cutline.columns.rules.calls import holds_calls, plainly_calls, says_predicted, share_of_tags
 from cutline.tables import vocabulary
 
 _REACHES_HALF = 0.6
@@ -29,6 +29,8 @@ class Calls:
     """The true class that each call stands for. Empty if that cannot be told."""
     plain: bool
     """Its name leaves no doubt about what it is."""
+    owners: frozenset[str] = frozenset()
+    """The scores that it is named most like, as raw_pred is named like raw_prob."""
 
     def class_above_the_cut(self, score: Column) -> str | None:
         """The true class that is called for high scores, if one cut of the score gives the calls."""
@@ -50,8 +52,19 @@ def find_calls(given: Given, label: Label) -> list[Calls]:
         if column.name == label.name or not (surely_calls or holds_calls(column)):
             continue
         if says_predicted(column.title) or not translation(column, label.column):
-            found.append(Calls(column, _meanings(column, label), surely_calls or plainly_calls(column.title)))
+            plain = surely_calls or plainly_calls(column.title)
+            found.append(Calls(column, _meanings(column, label), plain, _owners(column, given)))
     return sorted(found, key=lambda calls: (not says_predicted(calls.column.title), calls.column.name))
+
+
+def _owners(calls: Column, given: Given) -> frozenset[str]:
+    likeness = {}
+    for column in (*given.score_columns, *given.beside_the_scores):
+        shared = share_of_tags(calls.title, column.title)
+        is_named_as_score = column.title.says_score or column.title.has(vocabulary.PREDICTED | {"p"})
+        if shared and is_named_as_score and column.fractional:
+            likeness[column.name] = shared
+    return frozenset(name for name, shared in likeness.items() if shared == max(likeness.values()))
 
 
 def _meanings(column: Column, label: Label) -> dict[str, str]:
@@ -75,7 +88,21 @@ def rows_called_high(calls: Calls, score: Column, lower_is_positive: bool) -> Su
 
 def calls_of(score: Column, found: list[Calls]) -> list[Calls]:
     """With several models, each score goes with the calls whose name it shares."""
-    return [calls for calls in found if calls.column.title.shares_topic(score.title)] or found
+    named_alike = [calls for calls in found if score.name in calls.owners]
+    return named_alike or [calls for calls in found if calls.column.title.shares_topic(score.title)] or found
+
+
+def calls_that_could_cut(score: Column, found: list[Calls]) -> list[Calls]:
+    """Another model's calls can follow this score too, if both rank alike. Those at the usual cut come first."""
+    own = [calls for calls in found if score.name in calls.owners]
+    own = own or calls_of(score, [calls for calls in found if not calls.owners])
+    return sorted(own, key=lambda calls: not _made_at_the_usual_cut(calls, score))
+
+
+def _made_at_the_usual_cut(calls: Calls, score: Column) -> bool:
+    found = separation(calls.column, score, calls.meanings)
+    usual = 0.5 if score.within_unit else 0.0
+    return found is not None and found.highest_below <= usual <= found.lowest_above
 
 
 def could_be_confidence(score: Column, classes: int) -> bool:

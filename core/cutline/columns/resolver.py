@@ -10,7 +10,7 @@ from cutline.base.options import Options
 from cutline.base.text import quoted
 from cutline.columns.calls import (
     Calls,
-    calls_of,
+    calls_that_could_cut,
     calls_to_convert_by,
     could_be_confidence,
     find_calls,
@@ -144,7 +144,7 @@ def _score(
 
     if len(label.classes) > 2:
         return score
-    own = calls_of(column, found)
+    own = calls_that_could_cut(column, found)
     readable = [calls for calls in own if calls.meanings]
     for calls in readable:
         if top := calls.class_above_the_cut(column):

@@ -69,6 +69,8 @@ def _find_training(given: Given, columns: list[Column], roles: RowRoles) -> None
         if roles.training is None and (keys := rules.training_classes(column)):
             roles.training = Subset(column.name, keys, frozenset(column.classes) - keys)
             roles.reasons.append(Reason("split", column.name, "it marks the rows that the model was trained on"))
+            if len(roles.training.other_keys) > 1:
+                roles.notes.append(notes.Pooled(column.name))
 
 
 def _is_named_in(where: str | None, column: Column) -> bool:
@@ -77,14 +79,15 @@ def _is_named_in(where: str | None, column: Column) -> bool:
 
 
 def _find_models(given: Given, label: Label, columns: list[Column], roles: RowRoles) -> None:
+    pooled = []
     for column in filter(could_name_models, columns):
         if column.constant:
             roles.watched.append(column)
         elif models := stacked_models(given, label, column):
             roles.models = models
             roles.reasons.append(Reason("models", column.name, "it names the model that scored each row"))
-            roles.notes = [note for note in roles.notes if not isinstance(note, notes.Pooled)]
             roles.notes.append(notes.Stacked(column.name))
             return
         elif column.title.has({"model"}) and column.categorical and not _is_named_in(given.options.where, column):
-            roles.notes.append(notes.Pooled(column.name))
+            pooled.append(notes.Pooled(column.name))
+    roles.notes += pooled[:1]

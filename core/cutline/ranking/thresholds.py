@@ -91,8 +91,10 @@ def _decimal(digits: int, power: int) -> float:
 
 
 def starting_threshold(ranking: Ranking) -> float:
-    """0.5 for scores within 0 to 1, 0 for scores of both signs, and otherwise the median."""
-    low, high = sorted((ranking.sign * ranking.lowest, ranking.sign * ranking.highest))
+    """0.5 for scores within 0 to 1, 0 for scores of both signs, and otherwise the median. Infinities do not count."""
+    lowest = ranking.above(-math.inf)
+    highest = ranking.highest if ranking.highest < math.inf else ranking.top_unflagged(math.inf)
+    low, high = sorted((ranking.sign * lowest, ranking.sign * highest))
     if could_be_probabilities(low, high):
         return 0.5
     if low < 0 < high:

@@ -101,7 +101,7 @@ def test_a_method_of_payment_or_a_model_of_car_is_no_classifier():
     columns = {"id": IDS, "label": Y, "score": P, "method": named(EARLY, "card", "cash")}
     assert cutline.load(saved("p.csv", columns)).notes == ()
     evaluation = cutline.load(saved("p.csv", columns | {"model": named(EARLY, "Golf", "Polo")}))
-    assert (evaluation.rows, "are pooled" in evaluation.notes[0]) == (60, True)
+    assert (evaluation.rows, "counted together" in evaluation.notes[0]) == (60, True)
 
 
 def test_too_many_models_are_refused():
@@ -135,3 +135,25 @@ class TestPastTheFirstRows:
 
     def test_weights(self):
         assert cutline.load(self.twice(sample_weight=(1, 3))).at(0).flagged == 24_000
+
+
+@pytest.mark.parametrize(
+    ("calls", "starts"),
+    [
+        ({"raw_pred": 0.5, "calibrated_pred": 0.7}, [0.5, 0.49]),
+        ({"calibrated_pred": 0.7}, [0.5, 0.49]),
+        ({"raw_pred": 0.3, "choice_label": 0.7}, [0.3, 0.49]),
+        ({"alert_prediction": 0.9, "prediction": 0.5}, [0.5, 0.81]),
+    ],
+)
+def test_a_model_starts_at_its_own_cut_and_not_at_that_of_one_that_ranks_alike(calls, starts):
+    raw = np.linspace(0.0005, 0.9995, 1000)
+    columns = {"label": np.random.default_rng(0).random(1000) < raw, "raw_prob": raw, "calibrated_prob": raw**2}
+    columns |= {name: (raw >= cut).astype(int) for name, cut in calls.items()}
+    models = cutline.load_all(columns, score=["raw_prob", "calibrated_prob"])
+    assert [model.starting_threshold for model in models] == starts
+
+
+def test_splits_that_are_counted_together_are_named():
+    model = cutline.load({"label": Y, "score": P, "split": ["train", "validation", "test"] * 20})
+    assert any(note.startswith('Several values of "split"') for note in model.notes)

@@ -129,3 +129,8 @@ def test_starting_threshold(scores, expected):
 @pytest.mark.parametrize(("scores", "expected"), [([0.01, 0.02, 0.03], 0.5), ([1, 2, 3], 2)])
 def test_starting_threshold_when_lower_is_positive(scores, expected):
     assert cutline.evaluate([1, 1, 0], scores, lower_is_positive=True).starting_threshold == expected
+
+
+@pytest.mark.parametrize("stray", [np.inf, -np.inf])
+def test_an_infinite_score_does_not_move_the_start(stray):
+    assert cutline.evaluate([0, 0, 0, 1, 1], [0.1, 0.12, 0.13, 0.2, stray]).starting_threshold == 0.5

@@ -22,7 +22,7 @@ def column_options(columns: Sequence[ColumnPreview], choose: Callable[[str], Awa
     width = min(longest, _LONGEST_NAME)
     options = []
     for column in columns:
-        values = ", ".join(value[:_LONGEST_VALUE] for value in column.values)
+        values = ", ".join(left(value, _LONGEST_VALUE).rstrip() for value in column.values)
         options.append(
             Option(
                 f"{left(column.name, width)}  {values}",

@@ -5,6 +5,9 @@ from cutline.tables import vocabulary as words
 from cutline.tables.names import Name
 
 _ABOUT_CLASSES = words.LABEL | words.OUTCOME
+_ABOUT_ANY_MODEL = (
+    _ABOUT_CLASSES | words.PREDICTED | words.DECIDED | words.PROBABILITY | words.SCORE | words.LOGIT | {"p", "is"}
+)
 
 
 def says_predicted(name: Name) -> bool:
@@ -25,6 +28,12 @@ def plainly_calls(name: Name) -> bool:
 def could_be_calls(name: Name) -> bool:
     """Named as a class of some kind."""
     return plainly_calls(name) or name.has(_ABOUT_CLASSES | words.CALLER | words.MODEL)
+
+
+def share_of_tags(calls: Name, score: Name) -> float:
+    """Of the words that could tell one model from another, the share that both names have."""
+    ours, theirs = (set(name.words) - _ABOUT_ANY_MODEL for name in (calls, score))
+    return len(ours & theirs) / len(ours | theirs) if ours else 0.0
 
 
 def holds_calls(column: Column) -> bool:

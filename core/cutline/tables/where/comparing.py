@@ -63,7 +63,7 @@ def _kind_in_common(left: Value, right: Value, orders: bool) -> Kind:
 def _kind_to_order_text_by(left: Value, right: Value) -> Kind:
     for side in (left, right):
         if side.looks is Kind.TEXT and side.text.str.contains(moments.YEAR_LAST).any():
-            raise Misfit(f"It cannot order dates that end with the year, as in {side.described}. Use YYYY-MM-DD.")
+            raise Misfit(f"It cannot order dates that end with the year, as in {side.described}. {moments.ADVICE}")
     looks = {left.looks, right.looks}
     for kind in (Kind.MOMENT, Kind.TIME):
         if kind in looks:

@@ -16,6 +16,8 @@ TIME_OF_DAY = r"(?i)^\d\d?:\d\d(:\d\d(\.\d+)?)?\s*([ap]m)?$"
 _MONTH_NAME = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 YEAR_LAST = rf"(?i)^\d\d?[-/.]\d\d?[-/.]\d{{2,4}}\b|^(\w+,? )?(\d\d?[- ]?)?{_MONTH_NAME}[-., ]+\d"
 
+ADVICE = "Write dates as YYYY-MM-DD, and read a column in another order with strptime(COLUMN, '%d/%m/%Y')."
+
 _COMMON_FORMATS = {
     r"\d{4}-\d\d-\d\d": "%Y-%m-%d",
     r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d": "%Y-%m-%d %H:%M:%S",

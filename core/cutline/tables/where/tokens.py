@@ -8,7 +8,8 @@ from cutline.tables.where.tree import Misfit
 
 _TOKEN = re.compile(
     r"""
-    (?P<gap>     \s+ | --(?=\s)[^\n]* | /\*[^*]*\*/ )
+    (?P<date>    \d{4}-\d\d-\d\d\b )
+  | (?P<gap>     \s+ | --(?=\s)[^\n]* | /\*[^*]*\*/ )
   | (?P<text>    '(?:[^']|'')*+' )
   | (?P<name>    "(?:[^"]|"")*+" | `[^`]*` )
   | (?P<number>  (?:[0-9]+(?:_[0-9]+)*(?:\.[0-9]*)?|\.[0-9]+) (?:[eE][-+]?[0-9]+)? (?!\w) )
@@ -75,6 +76,8 @@ def _split(condition: str) -> list[Token]:
             raise Misfit(f"It stops making sense at {quoted(condition[position:])}.")
         position = match.end()
         kind, text = str(match.lastgroup), match.group()
+        if kind == "date":
+            raise Misfit(f"A date goes in single quotes, as in '{text}'.")
         if kind in ("text", "name"):
             quote = text[0]
             text = text[1:-1].replace(quote * 2, quote)

@@ -210,7 +210,7 @@ class Value:
         if self.constant:
             text = text.str.strip_chars().str.replace(r"^(\d{4})$", "${1}-01")
         found = moments.written_moments(text)
-        self._check_read(found.clock, "which --where cannot read as a date. Write dates as YYYY-MM-DD.")
+        self._check_read(found.clock, f"which --where cannot read as a date. {moments.ADVICE}")
         return found
 
     @cached_property
