@@ -356,7 +356,27 @@ SUMMARIES = {
     "average_precision": Summary("AP", lambda model: model.average_precision, aliases=("ap",)),
     "pr_auc_trapezoid": Summary("PR area (trapezoid)", lambda model: model.pr_auc_trapezoid),
     "partial_auc": Summary("Partial AUC (FPR to 10%)", lambda model: model.partial_auc, aliases=("pauc",)),
+    "eer": Summary(
+        "Equal error rate",
+        lambda model: curves.equal_error_rate(model.ranking),
+        aliases=("equal_error_rate",),
+    ),
     "brier": Summary("Brier score", lambda model: model.calibration.brier, needs_probabilities=True),
+    "miscalibration": Summary(
+        "Brier miscalibration",
+        lambda model: model.calibration.miscalibration,
+        needs_probabilities=True,
+    ),
+    "discrimination": Summary(
+        "Brier discrimination",
+        lambda model: model.calibration.discrimination,
+        needs_probabilities=True,
+    ),
+    "uncertainty": Summary(
+        "Brier uncertainty",
+        lambda model: model.calibration.uncertainty,
+        needs_probabilities=True,
+    ),
     "log_loss": Summary(
         "Log loss",
         lambda model: model.calibration.log_loss,

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import stats
 from sklearn import metrics
+from sklearn.isotonic import IsotonicRegression
 
 import cutline
 from tests.data import naive_counts
@@ -120,12 +121,35 @@ def _ece(case):
     return sum(abs(errors[members].sum()) for members in bins(case)) / case.masses.sum()
 
 
+def isotonic(case):
+    """Each row's fitted rate. Ranks stand in for the scores, which scikit-learn needs finite and well apart."""
+    ranks = stats.rankdata(case.scores)
+    return IsotonicRegression(out_of_bounds="clip").fit(ranks, case.truth, case.masses).predict(ranks)
+
+
+def _brier(case, forecasts):
+    return np.average((forecasts - case.truth) ** 2, weights=case.masses)
+
+
+def _uncertainty(case):
+    return _brier(case, np.average(case.truth, weights=case.masses))
+
+
+def _eer(case):
+    fpr, tpr, _ = metrics.roc_curve(case.truth, case.scores, sample_weight=case.masses)
+    return np.interp(0, fpr - (1 - tpr), fpr)
+
+
 SUMMARIES = {
     "roc_auc": _of_scores(metrics.roc_auc_score),
     "average_precision": _of_scores(metrics.average_precision_score),
     "pr_auc_trapezoid": _trapezoid_pr_area,
     "partial_auc": _of_scores(metrics.roc_auc_score, max_fpr=0.1),
+    "eer": _eer,
     "brier": _of_scores(metrics.brier_score_loss),
+    "miscalibration": lambda case: _brier(case, case.scores) - _brier(case, isotonic(case)),
+    "discrimination": lambda case: _uncertainty(case) - _brier(case, isotonic(case)),
+    "uncertainty": _uncertainty,
     "log_loss": _of_scores(metrics.log_loss),
     "ece": _ece,
 }

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cutline.ranking.ranking import ClassScores, Ranking
+from cutline.ranking.ranking import ByClass, ClassScores, Ranking
 from cutline.ranking.sorting import Array, Numbers, sorted_distinct
 from cutline.ranking.steps import Steps, steps_between, sum_over_steps
 
@@ -89,6 +89,19 @@ def partial_auc(ranking: Ranking) -> float | None:
     area = pairs / ranking.positive.mass / ranking.negative.mass
     by_chance = PARTIAL_FPR**2 / 2
     return (1 + (area - by_chance) / (PARTIAL_FPR - by_chance)) / 2
+
+
+def equal_error_rate(ranking: Ranking) -> float | None:
+    """The rate at which FPR equals FNR, where straight lines join the points of the ROC curve."""
+    if not ranking.has_both_classes:
+        return None
+    # They are equal where TPR + FPR is 1, and that sum only grows as the cut falls.
+    as_rates = ByClass(1 / ranking.positive.mass, 1 / ranking.negative.mass)
+    cut = ranking.cut_flagging(1, as_rates)
+    tpr, fpr = (side.mass_at_least(cut) / side.mass for side in ranking.classes)
+    tpr_above, fpr_above = (side.mass_from(side.index(cut, "right")) / side.mass for side in ranking.classes)
+    sums = (tpr_above + fpr_above, tpr + fpr)
+    return float(np.interp(1, sums, (fpr_above, fpr)))
 
 
 def area_bounds(ranking: Ranking, odds_shift: float = 1) -> dict[str, tuple[float, float]]:

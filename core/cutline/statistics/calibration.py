@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ import numpy as np
 from cutline.base.threads import in_parallel
 from cutline.metrics.deployment import Deployment
 from cutline.ranking.ranking import ByClass, ClassScores, Ranking
+from cutline.statistics.isotonic import IsotonicFit, fit_isotonic
 
 BINS = 10
 _JUST_UNDER = 1 - 1e-12  # So that rounding cannot move a bin's edge on by a score.
@@ -41,18 +42,26 @@ class Calibration:
 
     bins: tuple[Bin, ...]
     """From the least to the most positive scores."""
+    isotonic: IsotonicFit = field(compare=False, repr=False)
     brier: float | None = None
     log_loss: float | None = None
     ece: float | None = None
+    miscalibration: float | None = None
+    """How much lower the Brier score would be if each score were replaced by its isotonic fit."""
+    discrimination: float | None = None
+    """How much lower that fit's Brier score is than `uncertainty`."""
+    uncertainty: float | None = None
+    """The Brier score of giving every row the overall share of positives."""
 
 
 def calibrate(ranking: Ranking, deployment: Deployment) -> Calibration:
-    """Up to ten bins of equal mass, with tied scores kept together."""
+    """Up to ten bins of equal mass, with tied scores kept together, and the isotonic fit."""
     cuts = _bin_cuts(ranking, deployment.scales)
     bins = [_bin(ranking, deployment.scales, start, stop) for start, stop in zip_longest(cuts, cuts[1:])]
+    isotonic = fit_isotonic(ranking, deployment.scales)
     # Inside an engine's band the scores themselves are unknown.
     if not ranking.probabilities or ranking.bands is not None:
-        return Calibration(tuple(bins))
+        return Calibration(tuple(bins), isotonic)
     sums = _sums_by_bin(ranking, deployment.scales, cuts)
     total = _rescaled_mass(ranking, deployment.scales)
     with_means = []
@@ -61,12 +70,32 @@ def calibrate(ranking: Ranking, deployment: Deployment) -> Calibration:
         mean_score = summed.score / each.size if each.size else None
         with_means.append(replace(each, mean_score=mean_score))
         gaps.append(abs(summed.score - each.positives))
+    brier = math.fsum(summed.squared_error for summed in sums) / total
+    discrimination, uncertainty = _variances(isotonic)
     return Calibration(
         tuple(with_means),
-        brier=math.fsum(summed.squared_error for summed in sums) / total,
+        isotonic,
+        brier=brier,
         log_loss=math.fsum(summed.log_loss for summed in sums) / total,
         ece=math.fsum(gaps) / total,
+        miscalibration=max(brier + discrimination - uncertainty, 0.0),  # A perfect fit can round to just below.
+        discrimination=discrimination,
+        uncertainty=uncertainty,
     )
+
+
+def _variances(isotonic: IsotonicFit) -> tuple[float, float]:
+    """That of the fitted rates, and that of the labels."""
+    total = isotonic.sizes.sum()
+    overall = isotonic.positives.sum() / total
+    of_rates = (isotonic.sizes * (isotonic.rates - overall) ** 2).sum() / total
+    return float(of_rates), float(overall * (1 - overall))
+
+
+def step_bin(ranking: Ranking, deployment: Deployment, isotonic: IsotonicFit, index: int) -> Bin:
+    """One step of the fit, with its ends in the user's units."""
+    start, *later = isotonic.cuts[index : index + 2].tolist()
+    return _bin(ranking, deployment.scales, start, later[0] if later else None)
 
 
 def neighbourhood(ranking: Ranking, deployment: Deployment, cut: float) -> Bin:

@@ -32,6 +32,28 @@ def test_areas_match_across_chunks_and_threads(rate, digits, weighted, monkeypat
     assert_areas_match(Case(*predictions(3000, rate=rate, digits=digits), weights))
 
 
+@given(cases())
+@settings(max_examples=60, derandomize=True)
+def test_the_equal_error_rate_lies_on_scikit_learns_curve(rows):
+    case = Case(*rows)
+    assert case.evaluate().summary["eer"] == pytest.approx(oracles.SUMMARIES["eer"](case), abs=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("truth", "scores", "expected"),
+    [
+        ([0, 1], [1, 2], 0),
+        ([1, 0], [1, 2], 1),
+        ([0, 0, 1], [3, 3, 3], 0.5),
+        ([0, 0, 1], [-np.inf, np.inf, np.inf], 1 / 3),
+        ([0, 1, 1], [-np.inf, -np.inf, 0], 1 / 3),
+        ([1, 1], [1, 2], None),
+    ],
+)
+def test_the_equal_error_rate_at_the_extremes(truth, scores, expected):
+    assert cutline.evaluate(truth, scores).summary["eer"] == pytest.approx(expected)
+
+
 @np.errstate(invalid="ignore")
 def test_precision_along_a_curve_starts_at_one_and_shifts_the_odds():
     assert precision_at(np.array([0.0, 2, 2]), np.array([0.0, 1, 3]), odds_shift=2).tolist() == [1, 0.5, 0.25]

@@ -16,7 +16,7 @@ from tests.core.report import example
 from tests.data import naive_counts, saved
 
 RESULTS = ["rows", "positives", "counts", "metrics", "summary", "intervals"]
-LOSSES = {"brier", "log_loss", "ece"}
+LOSSES = {"brier", "log_loss", "ece", "miscalibration", "discrimination", "uncertainty"}
 every_variant = pytest.mark.parametrize("variant", example.VARIANTS.values(), ids=example.VARIANTS)
 
 

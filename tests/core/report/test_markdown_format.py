@@ -73,7 +73,8 @@ def test_figures_that_need_costs_or_probabilities_are_left_out_and_others_are_sh
     values = {label: value for label, value, _ in rows}
     labels = {figure.label for figure in (METRICS | SUMMARIES).values()}
     assert header == ["Metric", "Value", "95% CI"]
-    assert labels - values.keys() == {"Cost", "Net benefit", "Brier score", "Log loss", "ECE"}
+    split = {"Brier miscalibration", "Brier discrimination", "Brier uncertainty"}
+    assert labels - values.keys() == {"Cost", "Net benefit", "Brier score", *split, "Log loss", "ECE"}
     assert (values["Precision"], values["ROC AUC"], values["Flagged"]) == ("—", "—", "0")
     assert [values[label] for label in ("AP", "PR area (trapezoid)", "Partial AUC (FPR to 10%)")] == [
         "1.000",

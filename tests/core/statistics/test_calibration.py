@@ -6,7 +6,7 @@ import pytest
 import cutline
 from cutline.ranking.ranking import Bands, Ranking
 from cutline.statistics import calibration
-from cutline.statistics.calibration import Bin, calibrate, neighbourhood
+from cutline.statistics.calibration import Bin, calibrate, neighbourhood, step_bin
 from tests.core import oracles
 from tests.core.oracles import Case
 from tests.data import predictions
@@ -61,7 +61,22 @@ def test_bands_have_rates_and_no_losses():
     evaluation = cutline.evaluate([0, 1], [0.1, 0.5])
     ranking = Ranking(*evaluation.ranking.classes, bands=Bands(np.array([0.1, 0.5]), np.array([0.4, 0.9])))
     found = calibrate(ranking, evaluation.deployment)
-    assert found == calibration.Calibration((Bin(0.1, 0.4, 1, 0, None), Bin(0.5, 0.9, 1, 1, None)))
+    bands = (Bin(0.1, 0.4, 1, 0, None), Bin(0.5, 0.9, 1, 1, None))
+    assert found == calibration.Calibration(bands, found.isotonic)
+    assert tuple(step_bin(ranking, evaluation.deployment, found.isotonic, index) for index in (0, 1)) == bands
+
+
+def test_the_split_of_the_brier_score_at_the_extremes():
+    def split(truth, scores):
+        found = cutline.evaluate(truth, scores).calibration
+        return found.miscalibration, found.discrimination, found.uncertainty
+
+    assert split([0, 1], [0.0, 1.0]) == (0, 0.25, 0.25)
+    assert split([1, 0], [0.0, 1.0]) == (0.75, 0, 0.25)
+    assert split([1, 1], [0.5, 0.5]) == (0.25, 0, 0)
+    for rows in range(2, 30):
+        miscalibration, _, _ = split(np.arange(rows) == 0, np.full(rows, 1 / rows))
+        assert 0 <= miscalibration < 1e-15
 
 
 @pytest.mark.parametrize(
