@@ -14,7 +14,7 @@ class Options:
     label: str | None = None
     """The column of true classes."""
     score: tuple[str, ...] = ()
-    """The column of scores. Repeat it to compare models."""
+    """The column of scores. Repeat it to compare models. NAME:lower flags that one's low values."""
     positive: str | None = None
     """The class to detect. Of three or more, it stands against the rest."""
     weight: str | None = None

@@ -18,13 +18,14 @@ def reasons_for(
     for score, because in zip(scores, chosen.reasons, strict=True):
         reasons.append(Reason("score", score.expression, because))
     reasons.append(Reason("positive class", label.shown(positive.key), positive.reason))
-    for score in _turned_round(given, scores):
+    for score in _turned_round(given, chosen, scores):
         reasons.append(Reason("direction", f"low {score.column}", "the file's own predictions flag low values"))
     return reasons
 
 
-def _turned_round(given: Given, scores: list[Score]) -> list[Score]:
-    return [score for score in scores if score.lower_is_positive and not given.options.lower_is_positive]
+def _turned_round(given: Given, chosen: ChosenScores, scores: list[Score]) -> list[Score]:
+    pairs = zip(chosen.scores, scores, strict=True)
+    return [score for asked, score in pairs if score.lower_is_positive and not given.says_lower(asked)]
 
 
 def notes_on_guesses(
@@ -41,7 +42,7 @@ def notes_on_guesses(
     if not positive.obvious:
         guess = replace(guess, positive=label.shown(positive.key))
 
-    found: list[Note] = [notes.LowIsPositive(score.column) for score in _turned_round(given, scores)]
+    found: list[Note] = [notes.LowIsPositive(score.column) for score in _turned_round(given, chosen, scores)]
     if guess != notes.Guessed():
         found.append(guess)
     if label.passed_over or chosen.passed_over:

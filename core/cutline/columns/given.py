@@ -1,14 +1,14 @@
 """The columns that options name."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cutline.base.errors import CutlineError
 from cutline.base.options import Options
 from cutline.base.text import quoted, typed_number
 from cutline.columns.column import Column
 from cutline.columns.excerpt import Excerpt
-from cutline.columns.reading import MINUS, Cost
+from cutline.columns.reading import LOWER, MINUS, Cost, ends_in_lower
 from cutline.tables.table import Table
 
 NO_WEIGHT = "none"
@@ -18,6 +18,7 @@ NO_WEIGHT = "none"
 class ScoreColumns:
     column: Column
     minus: Column | None = None
+    marked_lower: bool = False
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,10 @@ class Given:
     def score_columns(self) -> list[Column]:
         return [column for score in self.scores for column in (score.column, score.minus) if column]
 
+    def says_lower(self, score: ScoreColumns) -> bool:
+        """Whether an option says to flag this score's low values."""
+        return self.options.lower_is_positive or score.marked_lower
+
     @property
     def free(self) -> list[Column]:
         """The columns that no option has taken."""
@@ -73,11 +78,23 @@ def _label(table: Table, name: str) -> str:
 
 
 def _score(excerpt: Excerpt, text: str) -> ScoreColumns:
+    """A column's real name wins over both :lower and a difference."""
     table = excerpt.table
-    first, minus, second = text.partition(MINUS)
-    if minus and table.match(text) is None:
-        return ScoreColumns(*(excerpt.columns[table.find(name, "--score")] for name in (first, second)))
-    return ScoreColumns(excerpt.columns[table.find(text, "--score")])
+    names_columns = all(table.match(name) for name in _operands(table, text))
+    if ends_in_lower(text.rstrip()) and not names_columns:
+        unmarked = text.rstrip()[: -len(LOWER)]
+        return replace(_score_columns(excerpt, unmarked), marked_lower=True)
+    return _score_columns(excerpt, text)
+
+
+def _score_columns(excerpt: Excerpt, text: str) -> ScoreColumns:
+    table = excerpt.table
+    column, *minus = (excerpt.columns[table.find(name, "--score")] for name in _operands(table, text))
+    return ScoreColumns(column, minus[0] if minus else None)
+
+
+def _operands(table: Table, text: str) -> list[str]:
+    return [text] if table.match(text) else text.split(MINUS, maxsplit=1)
 
 
 def _weight(table: Table, name: str | None) -> str | None:

@@ -1,14 +1,16 @@
 """Which class is positive. It is never chosen by AUC, order or frequency."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cutline.base.text import listed, quoted, shell_word, suggestion
 from cutline.columns.calls import Calls, calls_of, could_be_confidence
 from cutline.columns.classes import as_classes, class_key, conventional
 from cutline.columns.column import Column
-from cutline.columns.given import Given
+from cutline.columns.given import Given, ScoreColumns
 from cutline.columns.label import Label
 from cutline.columns.question import Question
+from cutline.columns.reading import marked_lower
 from cutline.columns.relations import clearly_rises, sum_to_one
 from cutline.columns.rules.class_scores import ClassScore
 from cutline.tables import vocabulary
@@ -54,40 +56,46 @@ def usual_positive(label: Label) -> Positive | None:
 
 
 def positive_for(
-    given: Given, label: Label, scores: list[Column], by_class: dict[Column, ClassScore], calls: list[Calls]
+    given: Given, label: Label, scores: Sequence[ScoreColumns], by_class: dict[Column, ClassScore], calls: list[Calls]
 ) -> Positive:
     """The positive class, now that the scores are chosen. They must be scores for it."""
-    lower = given.options.lower_is_positive
-    named = {score: by_class[score].key for score in scores if score in by_class}
+    rising = [score.column for score in scores if not given.says_lower(score)]
+    falling = [score.column for score in scores if given.says_lower(score)]
+    named = {score: by_class[score].key for score in rising if score in by_class}
+    named_against = {by_class[score].key for score in falling if score in by_class}
     positive = (
         stated_positive(given, label)
-        or _by_name_of_scores(label, set(named.values()), lower)
+        or _by_name_of_scores(label, set(named.values()), named_against)
         or usual_positive(label)
-        or _by_calls(label, scores, calls, lower)
-        or _by_meaning(label, scores, calls, lower)
+        or _by_calls(label, rising, calls)
+        or _by_meaning(label, rising, falling, calls)
     )
     if positive is None:
-        raise which_class(label, scores)
+        raise which_class(label, [*rising, *falling])
     _check_every_class_is_scored(label, by_class)
     for score, key in named.items():
-        if key != positive.key and not lower:
+        if key != positive.key:
+            flag = "--lower-is-positive"
+            if len(scores) > 1:
+                flag = f"--score {shell_word(marked_lower(score.name, given.table.columns))}"
             raise Question(
                 f"{quoted(score.name)} is named for the class {quoted(label.shown(key))}, "
                 f"but the positive class is {quoted(label.shown(positive.key))}.",
-                "Pass --lower-is-positive to flag its low values, or choose another --positive or --score.",
+                f"Pass {flag} to flag its low values, or choose another --positive or --score.",
                 label.name,
                 about_class=True,
             )
     return positive
 
 
-def _by_name_of_scores(label: Label, named: set[str], lower: bool) -> Positive | None:
-    if len(named) != 1 or len(label.classes) > 2:
+def _by_name_of_scores(label: Label, named: set[str], named_against: set[str]) -> Positive | None:
+    """`named_against` has the classes of the scores whose low values are flagged, which speak for the other class."""
+    opposites = {next((other for other in label.classes if other != key), key) for key in named_against}
+    if len(named | opposites) != 1 or len(label.classes) > 2:
         return None
-    (key,) = named
+    (key,) = named | opposites
     reason = "the score is named for it"
-    if lower:
-        key = next((other for other in label.classes if other != key), key)
+    if not named:
         reason = "the score is named for the other class, and low values are flagged"
     pair = conventional(label.classes)
     if pair is not None and pair.positive == key:
@@ -95,8 +103,8 @@ def _by_name_of_scores(label: Label, named: set[str], lower: bool) -> Positive |
     return Positive(key, reason, obvious=False)
 
 
-def _by_calls(label: Label, scores: list[Column], found: list[Calls], lower: bool) -> Positive | None:
-    if len(label.classes) != 2 or lower:
+def _by_calls(label: Label, scores: list[Column], found: list[Calls]) -> Positive | None:
+    if len(label.classes) != 2:
         return None
     tops = {calls.class_above_the_cut(score): calls for score in scores for calls in calls_of(score, found)}
     tops.pop(None, None)
@@ -115,7 +123,7 @@ def unusual_class(label: Label) -> Positive | None:
     return Positive(unusual[0], "the other class is the ordinary one", obvious=False)
 
 
-def _by_meaning(label: Label, scores: list[Column], calls: list[Calls], lower: bool) -> Positive | None:
+def _by_meaning(label: Label, rising: list[Column], falling: list[Column], calls: list[Calls]) -> Positive | None:
     """Nothing says that the scores are for the unusual class, so it stands only if they clearly rise with it.
 
     If they fall with it, the other class is not taken instead. That would hide a model that runs backwards.
@@ -123,10 +131,11 @@ def _by_meaning(label: Label, scores: list[Column], calls: list[Calls], lower: b
     positive = unusual_class(label)
     if positive is None:
         return None
-    for score in scores:
+    signed = [(score, 1) for score in rising] + [(score, -1) for score in falling]
+    for score, sign in signed:
         if any(each.plain for each in calls) and could_be_confidence(score, len(label.classes)):
             continue  # It can be converted for either class.
-        if not clearly_rises(label.column, positive.key, score, sign=-1 if lower else 1):
+        if not clearly_rises(label.column, positive.key, score, sign):
             return None
     return positive
 

@@ -1,5 +1,6 @@
 """What was decided about a table, as a value: the holdout, a reload and the printed command all follow it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -13,6 +14,9 @@ Cost = float | str | None
 
 MINUS = " - "
 """Joins the two columns of a score that is their difference."""
+
+LOWER = ":lower"
+"""Follows a score whose low values are flagged."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +69,7 @@ class Score:
 
     @property
     def expression(self) -> str:
-        """As --score takes it."""
+        """As --score takes it, without its direction."""
         return MINUS.join(self.columns)
 
 
@@ -116,24 +120,45 @@ class Reading:
 
     @property
     def saved_scores(self) -> tuple[str, ...]:
-        """The scores that are in the source itself, as --score takes them."""
+        """The scores that are in the source itself, without their directions."""
         return tuple(dict.fromkeys(score.expression for score in self.scores if not score.fitted))
 
     def name_of(self, score: Score) -> str:
         """What tells this model from the table's others."""
+        directions = {other.lower_is_positive for other in self.scores if other.expression == score.expression}
+        both_ways = len(directions) > 1
+        name = self._with_direction(score) if both_ways else score.expression
         if score.stacked is None:
-            return score.expression
-        if len(self.saved_scores) == 1:
+            return name
+        if len(self.saved_scores) == 1 and not both_ways:
             return score.stacked.name
-        return f"{score.stacked.name}: {score.expression}"
+        return f"{score.stacked.name}: {name}"
+
+    def _with_direction(self, score: Score) -> str:
+        if not score.lower_is_positive:
+            return score.expression
+        return marked_lower(score.expression, self.columns)
 
     def spelled_out(self, options: Options) -> Options:
         """These options with every choice made, so that nothing is left to guess."""
+        saved = [score for score in self.scores if not score.fitted]
+        scores = self.saved_scores if options.lower_is_positive else dict.fromkeys(map(self._with_direction, saved))
         return replace(
             options,
             label=self.label,
-            score=self.saved_scores,
+            score=tuple(scores),
             positive=self.classes.positive_name,
-            lower_is_positive=any(score.lower_is_positive for score in self.scores),
             weight=self.weight or options.weight,
         )
+
+
+def marked_lower(expression: str, columns: Iterable[str]) -> str:
+    """What --score takes to flag a score's low values. A space keeps it from naming a column that ends in :lower."""
+    marked = expression + LOWER
+    if any(marked.casefold().endswith(column.casefold()) for column in columns if ends_in_lower(column)):
+        return f"{expression} {LOWER}"
+    return marked
+
+
+def ends_in_lower(text: str) -> bool:
+    return text.lower().endswith(LOWER) and len(text) > len(LOWER)

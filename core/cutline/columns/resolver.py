@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 
 from cutline.base import notes
 from cutline.base.options import Options
-from cutline.base.text import quoted
 from cutline.columns.calls import (
     Calls,
     calls_that_could_cut,
@@ -84,18 +83,17 @@ def _resolve(given: Given) -> Choice:
     calls = find_calls(given, label)
     chosen = _choose_scores(given, label, by_class, calls)
     columns = [score.column for score in chosen.scores]
-    positive = positive_for(given, label, columns, by_class, calls)
+    positive = positive_for(given, label, chosen.scores, by_class, calls)
     rows = find_row_roles(given, label)
 
     unsettled = [column for column in columns if column not in by_class and _could_be_confidence(column, label)]
     scores = [_score(given, label, positive, each, calls, each.column in unsettled) for each in chosen.scores]
-    scores = _in_one_direction(label, scores)
     stacked = _stacked(scores, rows.models, calls, positive)
     classes = _classes(given, label, positive)
     reading = Reading(
         columns=tuple(given.excerpt.columns),
         label=label.name,
-        scores=tuple(stacked or scores),
+        scores=tuple(dict.fromkeys(stacked or scores)),
         classes=classes,
         weight=rows.weight,
         cost_fp=given.cost_fp,
@@ -138,7 +136,7 @@ def _score(
     given: Given, label: Label, positive: Positive, chosen: ScoreColumns, found: list[Calls], could_convert: bool
 ) -> Score:
     column = chosen.column
-    score = Score(column.name, given.options.lower_is_positive, minus=chosen.minus.name if chosen.minus else None)
+    score = Score(column.name, given.says_lower(chosen), minus=chosen.minus.name if chosen.minus else None)
     if could_convert and (calls := calls_to_convert_by(given, label, column, found)):
         return replace(score, calls=calls.rows_called(positive.key), converted=True)
 
@@ -165,17 +163,6 @@ def _stacked(scores: list[Score], models: list[StackedModel], found: list[Calls]
     if len(plain) == 1:
         scores = [replace(score, calls=score.calls or plain[0]) for score in scores]
     return [replace(score, stacked=model) for model in models for score in scores]
-
-
-def _in_one_direction(label: Label, scores: list[Score]) -> list[Score]:
-    falling = [score for score in scores if score.lower_is_positive]
-    if 0 < len(falling) < len(scores):
-        raise Question(
-            f"Going by the predictions, {quoted(falling[0].column)} is low for positives, and another score is high.",
-            "Open one at a time with --score.",
-            label.name,
-        )
-    return scores
 
 
 def _classes(given: Given, label: Label, positive: Positive) -> Classes:

@@ -47,6 +47,9 @@ class Study:
         if len(each) == 1:
             return each[0]
         first = each[0]
+        if options.score and any(reason.role == "direction" for one in self.readings for reason in one.reasons):
+            # With --score and --positive both given, a file's own predictions would no longer set the direction.
+            return first if len(set(each)) == 1 else options
         if all((spelled.label, spelled.positive) == (first.label, first.positive) for spelled in each):
             return replace(options, label=first.label, positive=first.positive)
         return options

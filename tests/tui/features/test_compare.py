@@ -1,4 +1,5 @@
-from tests.tui.driving import opened
+from tests.data import saved
+from tests.tui.driving import P, Y, opened
 
 
 async def test_each_model_has_its_own_threshold():
@@ -11,3 +12,14 @@ async def test_each_model_has_its_own_threshold():
             0.008 < m.at(t).fpr <= 0.01
             for m, t in zip(app.view.study.models, app.view.decision.thresholds, strict=True)
         )
+
+
+async def test_a_marker_that_points_the_other_way_can_be_added_and_stays_so():
+    file = saved("p.csv", {"label": Y, "score": P, "albumin": (40 - 9 * P).round(1)})
+    async with opened(file) as app:
+        await app.press("5", "f", *"low", "enter")
+        for keys in ([], ["r"], ["c", "enter", "enter", "enter"]):
+            await app.press(*keys)
+            assert [rule.operator for rule in app.view.decision.rules] == [">=", "<="]
+        assert "≥ 0.5" in app.text
+        assert "≤ 3" in app.text

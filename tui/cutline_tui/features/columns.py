@@ -10,7 +10,7 @@ from cutline.base.options import FITS, MAX_MODELS, Options
 from cutline.base.text import listed
 from cutline.columns.classes import classes_of, conventional
 from cutline.columns.question import ColumnPreview, Question
-from cutline.columns.reading import Reading
+from cutline.columns.reading import Reading, ends_in_lower
 from cutline.study.request import Request
 from cutline_tui.widgets.column_options import column_options, without_ids
 from cutline_tui.widgets.dialogs import Choice, Next, Option
@@ -76,7 +76,9 @@ class _Picker(NamedTuple):
             await self._open(replace(options, positive=None))
             return
 
-        answers = _positive_answers(classes, options)
+        names = {column.name for column in self.columns}
+        directed = any(ends_in_lower(score) and score not in names for score in options.score)
+        answers = _positive_answers(classes, options, directed)
         likely = self.current.classes.positive_name if self.current else _conventional_positive(classes)
         start = _index_of(replace(options, positive=likely), list(answers.values()))
         choices = [Option(label, partial(self._open, answer)) for label, answer in answers.items()]
@@ -99,13 +101,17 @@ def _unlikeliness_as_a_label(column: ColumnPreview) -> tuple[bool, bool]:
     return not is_binary, not column.classes
 
 
-def _positive_answers(classes: Sequence[str], options: Options) -> dict[str, Options]:
-    """Each way to answer, in words, with the options that it gives."""
-    directions = {"high": False} if options.fit else {"high": False, "low": True}
+def _positive_answers(classes: Sequence[str], options: Options, directed: bool) -> dict[str, Options]:
+    """Each way to answer, in words, with the options that it gives. `directed` says that a score has its :lower."""
+    directions = {"at high scores": False}
+    if directed:
+        directions = {"with each score's direction kept": options.lower_is_positive}
+    elif not options.fit:
+        directions["at low scores"] = True
     answers = {}
-    for end, lower in directions.items():
+    for words, lower in directions.items():
         for name in classes:
-            answers[f"{name}, at {end} scores"] = replace(options, positive=name, lower_is_positive=lower)
+            answers[f"{name}, {words}"] = replace(options, positive=name, lower_is_positive=lower)
     if len(classes) == 1:
         (only,) = classes
         answers[f"Not {only}: no row is positive"] = replace(options, positive=f"not {only}")

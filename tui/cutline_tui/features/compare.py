@@ -8,6 +8,7 @@ from textual.geometry import Offset, Size
 
 from cutline.base.progress import Progress
 from cutline.base.text import exact, fixed, p_value, span
+from cutline.columns.reading import marked_lower
 from cutline.metrics.table import METRICS
 from cutline.report.figure import Mark
 from cutline.report.figures.curves import MODEL_LETTERS, Curve
@@ -23,7 +24,7 @@ from cutline_tui.state.results import Need
 from cutline_tui.state.view import View
 from cutline_tui.widgets.column_options import column_options, without_ids
 from cutline_tui.widgets.curves import both_curves
-from cutline_tui.widgets.dialogs import Choice
+from cutline_tui.widgets.dialogs import Choice, Option
 from cutline_tui.widgets.feature import (
     CHOOSE,
     Hint,
@@ -50,6 +51,7 @@ _SCREEN_ROWS_BEFORE_TESTS = 20
 _SCREEN_ROWS_FOR_A_TEST = 4  # Twice its lines, so that the curves grow too.
 
 _METRIC_TITLES = {"precision": "Prec.", "recall": "Recall", "fpr": "FPR"}
+_SIDES = {">=": "≥ ", "<=": "≤ "}
 _WIDE_FROM = 100
 _FIGURES_WIDTH = 66
 _WIDE_FIGURES_WIDTH = 84
@@ -161,12 +163,15 @@ def _figures(view: View, width: int, tested: bool) -> list[list[str]]:
         titles[overall.name] = overall.label
         name_width = width - _WIDE_FIGURES_WIDTH
 
+    rules = view.decision.rules
+    opposed = len({rule.lower_is_positive for rule in rules}) > 1
     rows = [["", "Threshold", "AUC", "95% CI", "AP", *titles.values()]]
     for index, model in enumerate(view.study.models):
         point = view.decision.point(index)
+        side = _SIDES[rules[index].operator] if opposed else ""
         row = [
             clip(view.study.names[index], max(name_width, _SHORTEST_NAME)),
-            exact(point.threshold).rjust(_THRESHOLD_WIDTH),
+            f"{side}{exact(point.threshold)}".rjust(_THRESHOLD_WIDTH),
             fixed(model.roc_auc),
             span(model.roc_auc_interval) if tested else "",
             fixed(model.average_precision),
@@ -233,16 +238,22 @@ def _next_model(view: View, step: int = 1) -> View:
 async def _ask_for_another(host: Host) -> None:
     view = host.view
     reading = view.dataset.reading
-    scores = tuple(dict.fromkeys(score for each in view.study.readings for score in each.saved_scores))
+    readings = view.study.readings
+    scores = tuple(dict.fromkeys(score for each in readings for score in each.spelled_out(view.options).score))
 
     async def add(column: str) -> None:
         options = replace(reading.spelled_out(view.options), score=(*scores, column))
         await host.session.open(view.study.request, options)
 
-    used = {reading.label, *scores}
+    used = {reading.label, *(score for each in readings for score in each.saved_scores)}
     columns = [each for each in without_ids(view.dataset.previews) if each.numeric and each.name not in used]
     hint = "Which column holds another score for the same rows?"
-    await host.ask(Choice("Add a model", hint, column_options(columns, add)))
+    answers = column_options(columns, add)
+    if not view.options.lower_is_positive:
+        for column in columns:
+            marked = marked_lower(column.name, reading.columns)
+            answers.append(Option(f"{column.name}, with low values flagged", partial(add, marked)))
+    await host.ask(Choice("Add a model", hint, answers))
 
 
 NEXT_MODEL = Key("m", "Next model", changing(_next_model), "model")

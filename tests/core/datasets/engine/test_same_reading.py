@@ -198,3 +198,9 @@ def test_a_score_that_is_text_is_not_passed_over():
     url, table = in_postgres(pl.DataFrame({"label": Y, "score": P.astype(str), "ratio": OTHER}))
     with pytest.raises(CutlineError, match=r'"score" is not numeric\. Cast it in a view'):
         cutline.load(url, table=table)
+
+
+def test_each_score_keeps_its_own_direction():
+    frame = frame_of({"label": Y, "up": P, "down": (1 - P).round(3)})
+    models = check_same(frame, score=["up", "down:lower", "down - up:lower"])
+    assert [model["auc"] for model in models] == pytest.approx([models[0]["auc"]] * 3)
