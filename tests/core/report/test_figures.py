@@ -6,7 +6,7 @@ import pytest
 import cutline
 from cutline.report.figure import Scale
 from cutline.report.figures import tradeoffs
-from cutline.report.figures.calibration import calibration_figure
+from cutline.report.figures.calibration import calibration_figure, threshold_marker
 from cutline.report.figures.curves import PR, ROC, curve_figure
 from cutline.report.figures.score_axis import score_axis, spaced_by_rank
 from tests.data import predictions
@@ -55,11 +55,37 @@ def test_treating_everyone_is_worth_the_prevalence_less_the_false_alarms():
     assert treat_all.ys == pytest.approx(TRUTH.mean() - (1 - TRUTH.mean()) * odds)
 
 
-def test_bins_are_placed_by_mean_score_only_for_probabilities():
-    truth, scores = [0, 0, 0, 1, 1, 1, 0, 1], np.repeat([0.2, 0.9], 4)
-    for scale, xs in [(1, [0.2, 0.9]), (50, [1, 2])]:
-        drawn = calibration_figure(cutline.evaluate(truth, scores * scale).calibration).series[-1]
-        assert (drawn.xs.tolist(), drawn.ys.tolist()) == (pytest.approx(xs), [0.25, 0.75])
+@pytest.mark.parametrize(("scale", "lines"), [(1, 2), (50, 1), (-50, 1)])
+def test_the_fit_is_drawn_in_steps_over_the_users_scores(scale, lines):
+    truth, scores = [0, 0, 0, 1, 1, 1, 0, 1], np.repeat([0.2, 0.3, 0.8, 0.9], 2)
+    model = cutline.evaluate(truth, scores * scale, lower_is_positive=scale < 0)
+    series = calibration_figure(model).series
+    assert len(series) == lines
+    assert series[-1].xs / scale == pytest.approx([0.2, 0.3, 0.3, 0.8, 0.8, 0.9])
+    assert series[-1].ys.tolist() == [0, 0, 0.5, 0.5, 0.75, 0.75]
+    assert [threshold_marker(model, score * scale).y for score in (0.1, 0.3, 0.7, 1)] == [0, 0.5, 0.5, 0.75]
+
+
+def test_infinite_scores_are_drawn_at_the_ends_of_the_axis():
+    (drawn,) = calibration_figure(cutline.evaluate([0, 1, 0, 1], [-np.inf, 2, 3, np.inf])).series
+    assert drawn.xs.tolist() == [2, 2, 2, 3, 3, 3]
+
+
+def test_rare_positives_are_drawn_by_decades():
+    assert calibration_figure(MODEL).y.scale is Scale.SHARE
+    axis = calibration_figure(cutline.evaluate(TRUTH, SCORES, prevalence=0.003)).y
+    assert (axis.scale, axis.low) == (Scale.LOGARITHMIC, pytest.approx(0.0001))
+
+
+def test_the_fit_is_spaced_by_rank_only_where_its_steps_are_bunched():
+    random = np.random.default_rng(0)
+    logits = random.normal(0, 40, 3000)
+    chances = 1 / (1 + np.exp(-logits))
+    truth = random.random(3000) < chances
+    confident = cutline.evaluate(truth, chances)
+    assert spaced_by_rank(score_axis(confident))
+    assert not spaced_by_rank(calibration_figure(confident).x)
+    assert spaced_by_rank(calibration_figure(cutline.evaluate(truth, np.exp(logits))).x)
 
 
 def test_only_bunched_scores_are_spaced_by_rank():
@@ -71,5 +97,5 @@ def test_only_bunched_scores_are_spaced_by_rank():
 def test_every_figure_is_plain_data():
     figures = [curve_figure(curve, [MODEL], zoom=True) for curve in (ROC, PR)]
     figures += [tradeoffs.tradeoff_figure(tradeoff, COSTED) for tradeoff in TRADEOFFS]
-    figures.append(calibration_figure(MODEL.calibration))
+    figures.append(calibration_figure(MODEL))
     assert b"Evaluation" not in pickle.dumps(figures)

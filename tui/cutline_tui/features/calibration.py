@@ -1,15 +1,12 @@
 """The Calibration tab: whether a score means what it says."""
 
+import math
 from collections.abc import Callable, Sequence
 
-from cutline.base.text import amount, exact, fixed, percent
-from cutline.report.figure import Marker
-from cutline.report.figures.calibration import (
-    bin_markers,
-    calibration_figure,
-    has_mean_scores,
-)
-from cutline.statistics.calibration import Bin, Calibration, neighbourhood
+from cutline.base.text import amount, exact, fixed, percent, quoted
+from cutline.evaluation import Evaluation
+from cutline.report.figures.calibration import calibration_figure, threshold_marker
+from cutline.statistics.calibration import Bin, Calibration, neighbourhood, step_bin
 from cutline.statistics.intervals import wilson
 from cutline_tui.drawing.boxes import BORDERS, box
 from cutline_tui.drawing.charts import Chart
@@ -24,11 +21,22 @@ from cutline_tui.widgets.feature import Room, Tab
 from cutline_tui.widgets.page import Page, Pair
 from cutline_tui.widgets.panel import Draw, Panel, Space
 
-_CSS = "#meaning { height: 3; }"
+_CSS = """
+#meaning { height: 2; }
+.-narrow #meaning { height: 3; }
+#fit { width: 5fr; }
+#details { width: 4fr; }
+.-narrow #fit, .-narrow #details { width: 1fr; }
+"""
 _LONGEST_CLASS = 12
-_BOTH_ENDS_FROM = 57
+_LONGEST_CLASS_IN_A_SENTENCE = 20
+_BOTH_ENDS_FROM = 46
+_LONG_WORDS_FROM = 52
 _FEWEST_DIGITS = 3
 _MOST_DIGITS = 9
+_FEWEST_PLACES = 3
+_MOST_PLACES = 6
+_SMALLEST_TABLE = 4  # Its frame, its header and one step.
 
 
 def _calibration(view: View) -> Need[Calibration]:
@@ -48,102 +56,117 @@ def _once_calibrated(
     return draw_or_wait
 
 
-def _current_bin(view: View, bins: Sequence[Bin]) -> int:
-    """The index of the bin that holds the lowest flagged score."""
-    ranking = view.model.ranking
-    lowest_flagged = ranking.at_or_above(view.cut)
-    starts = [each.high if ranking.lower_is_positive else each.low for each in bins]
-    reached = [start for start in starts if ranking.cut(start) <= lowest_flagged]
-    return max(len(reached) - 1, 0)
+# The sentence
 
 
-@_once_calibrated
-def _draw_meaning(view: View, calibration: Calibration, space: Space) -> list[Line]:
-    sentence = paragraph(_near_the_threshold(view), space.width, most=space.height - 1)
-    return [_losses(view, calibration), *sentence]
-
-
-def _losses(view: View, calibration: Calibration) -> Line:
-    if not has_mean_scores(calibration):
-        reason = "stay in the engine" if view.model.ranking.probabilities else "are not probabilities"
-        return styled(
-            f" The scores {reason}, so there is no Brier score, log loss or ECE.",
-            "muted",
-        )
-    losses = {
-        "Brier": calibration.brier,
-        "log loss": calibration.log_loss,
-        "ECE": calibration.ece,
-    }
-    text = " · ".join(f"{name} {fixed(value)}" for name, value in losses.items())
-    return ((f" {text}", "strong"), ("  (lower is better)", "muted"))
-
-
-def _near_the_threshold(view: View) -> str:
+def _draw_meaning(view: View, space: Space) -> list[Line]:
     model = view.model
     near = neighbourhood(model.ranking, model.deployment, view.cut)
     rows = "rows" if model.whole else "weighted rows"
+    positive = quoted(model.positive, _LONGEST_CLASS_IN_A_SENTENCE)
     sentence = (
-        f"A score near {exact(view.threshold)} means {percent(near.rate)} {model.positive}, "
-        f"going by the {amount(near.size)} {rows} scored {near.low:.4g} to {near.high:.4g}"
+        f"Near a score of {exact(view.threshold)}, {percent(near.rate)} are labelled {positive}"
+        f"{_interval(model, near)}, going by the {amount(near.size)} {rows} scored {near.low:.4g} to {near.high:.4g}."
     )
-    if model.whole and (interval := wilson(near.positives, near.size)):
-        low, high = interval
-        sentence += f" (95% CI {percent(low)} to {percent(high)})"
-    return f"{sentence}."
+    return paragraph(sentence, space.width, most=space.height)
+
+
+def _interval(model: Evaluation, near: Bin) -> str:
+    interval = wilson(near.positives, near.size) if model.whole else None
+    if interval is None:
+        return ""
+    low, high = interval
+    return f" (95% CI {percent(low)} to {percent(high)})"
+
+
+# The curve
 
 
 @remembered
-def _chart(calibration: Calibration, size: tuple[int, int], style: PlotStyle) -> Chart:
-    return Chart(calibration_figure(calibration), *size, style)
+def _chart(model: Evaluation, size: tuple[int, int], style: PlotStyle) -> Chart:
+    return Chart(calibration_figure(model), *size, style)
 
 
 @_once_calibrated
-def _draw_reliability(view: View, calibration: Calibration, space: Space) -> list[Line]:
-    markers = bin_markers(calibration)
-    current = markers[_current_bin(view, calibration.bins)]
-    title = styled(f"Share {clip(view.model.positive, _LONGEST_CLASS)} by score", "strong")
-    legend = "dots: perfect" if has_mean_scores(calibration) else ""
-    chart = _chart(calibration, space.size, space.look.plot)
-    return chart.lines(title, [*markers, Marker(current.x, current.y)], corner=legend)
+def _draw_fit(view: View, calibration: Calibration, space: Space) -> list[Line]:
+    model = view.model
+    title = styled(f'Share "{clip(model.positive, _LONGEST_CLASS)}"', "strong")
+    legend = "dots: perfect" if model.ranking.probabilities else ""
+    chart = _chart(model, space.size, space.look.plot)
+    return chart.lines(title, [threshold_marker(model, view.threshold)], view.threshold, legend)
+
+
+# The Brier score, and the steps
 
 
 @_once_calibrated
-def _draw_bins(view: View, calibration: Calibration, space: Space) -> list[Line]:
-    current = _current_bin(view, calibration.bins)
-    shown = window(current, len(calibration.bins), space.height - BORDERS - 1)
-    bins = [calibration.bins[index] for index in shown]
-    digits = _digits_to_tell_apart(calibration.bins)
-
-    columns = {
-        "Scores from": [_scores_in(each, digits, space.width) for each in bins],
-        "Rows": [amount(each.size) for each in bins],
-    }
-    if has_mean_scores(calibration):
-        columns["Mean"] = [fixed(each.mean_score) for each in bins]
-    columns["Actual"] = [fixed(each.rate) for each in bins]
-
-    rows = list(zip(*columns.values(), strict=True))
-    body = table(list(columns), rows, current - shown.start, space.width - BORDERS)
-    return box(body, space.width, space.height, "Bins of equal size")
+def _draw_details(view: View, calibration: Calibration, space: Space) -> list[Line]:
+    losses = _losses(view.model, calibration, space.width)
+    room = space.height - len(losses)
+    if room < _SMALLEST_TABLE:
+        return losses
+    return [*losses, *_steps(view, calibration, space.width, room)]
 
 
-def _digits_to_tell_apart(bins: Sequence[Bin]) -> int:
+def _losses(model: Evaluation, calibration: Calibration, width: int) -> list[Line]:
+    if calibration.uncertainty is None:
+        reason = "stay in the engine" if model.ranking.probabilities else "are not probabilities"
+        body = paragraph(f"None, because the scores {reason}.", width - BORDERS, "muted")
+        return box(body, width, len(body) + BORDERS, "Brier score")
+
+    places = _places_for(calibration.uncertainty)
+    terms = (
+        (" ", calibration.uncertainty, "with no model", "uncertainty"),
+        ("−", calibration.discrimination, "won by ranking", "discrimination"),
+        ("+", calibration.miscalibration, "lost to wrong odds", "miscalibration"),
+    )
+    body = []
+    for sign, value, meaning, name in terms:
+        aside = f" ({name})" if width >= _LONG_WORDS_FROM else ""
+        body.append(((f" {sign} {fixed(value, places)} {meaning}", "text"), (aside, "muted")))
+    title = f"Brier score {fixed(calibration.brier, places)}"
+    others = f"log loss {fixed(calibration.log_loss)} · ECE {fixed(calibration.ece)}"
+    return box(body, width, len(body) + BORDERS, title, "lower is better", others)
+
+
+def _places_for(uncertainty: float) -> int:
+    """Enough for three digits of it, since every term is tiny where positives are rare."""
+    if not uncertainty:
+        return _FEWEST_PLACES
+    first_digit = -math.floor(math.log10(uncertainty))
+    return min(first_digit + _FEWEST_DIGITS - 1, _MOST_PLACES)
+
+
+def _steps(view: View, calibration: Calibration, width: int, height: int) -> list[Line]:
+    model, fit = view.model, calibration.isotonic
+    current = fit.step_at(view.cut)
+    shown = window(current, len(fit.cuts), height - BORDERS - 1)
+    steps = [step_bin(model.ranking, model.deployment, fit, index) for index in shown]
+    digits = _digits_to_tell_apart(steps)
+
+    both_ends = width >= _BOTH_ENDS_FROM
+    header = ("Scores" if both_ends else "From score", "Rows", "Share")
+    rows = [(_scores_in(each, digits, both_ends), amount(each.size), percent(each.rate)) for each in steps]
+    body = table(header, rows, current - shown.start, width - BORDERS)
+    return box(body, width, height, "Isotonic steps", f"{current + 1:,} of {len(fit.cuts):,}")
+
+
+def _digits_to_tell_apart(steps: Sequence[Bin]) -> int:
     for digits in range(_FEWEST_DIGITS, _MOST_DIGITS):
-        if len({f"{each.low:.{digits}g}" for each in bins}) == len(bins):
+        if len({f"{each.low:.{digits}g}" for each in steps}) == len(steps):
             return digits
     return _MOST_DIGITS
 
 
-def _scores_in(scores: Bin, digits: int, width: int) -> str:
-    low = f"{scores.low:.{digits}g}"
-    return f"{low} to {scores.high:.{digits}g}" if width >= _BOTH_ENDS_FROM else low
+def _scores_in(step: Bin, digits: int, both_ends: bool) -> str:
+    low, high = (f"{score:.{digits}g}" for score in (step.low, step.high))
+    return f"{low} to {high}" if both_ends and high != low else low
 
 
 def _page() -> Page:
     return Page(
         Panel(_draw_meaning, id="meaning"),
-        Pair(Panel(_draw_reliability), Panel(_draw_bins)),
+        Pair(Panel(_draw_fit, id="fit"), Panel(_draw_details, id="details")),
     )
 
 
