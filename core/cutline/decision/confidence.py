@@ -1,11 +1,10 @@
 """Conditions that hold for new data, not only for the rows at hand.
 
-Each condition is restated on an exact one-sided (Clopper-Pearson) bound. Recall and FPR move one way with the
-threshold, so their bounds stay valid wherever the search ends. Precision does not, so it is tested only on a
-grid that is fixed without looking at the labels, and the grid shares the error rate (Bonferroni).
+Recall and FPR move one way with the threshold, so each is restated on an exact one-sided (Clopper-Pearson) bound,
+which stays valid wherever the search ends. Precision does not, so the search is kept to the cuts that pass a
+sequence of exact tests.
 """
 
-import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -14,13 +13,11 @@ from cutline.base.errors import CutlineError
 from cutline.base.text import percent, quoted
 from cutline.decision.conditions import Condition
 from cutline.decision.goals import Goal
+from cutline.decision.sequence import hits_needed, passes, plan_tests
 from cutline.metrics.counts import FLAGGED, NEGATIVES, POSITIVES, Counts
 from cutline.metrics.deployment import Deployment
 from cutline.ranking.ranking import Ranking
-from cutline.ranking.sorting import Array, Numbers, sorted_distinct
-
-_GRID_FIRST_SIZE = 10
-_GRID_RATIO = 1.05
+from cutline.ranking.sorting import Array, Numbers
 
 
 @dataclass(frozen=True)
@@ -29,21 +26,37 @@ class Certified:
 
     conditions: tuple[Condition, ...]
     cuts: Array | None
-    """The only cuts at which the conditions may be tested, if not all."""
+    """The only cuts that may be chosen, if not all."""
     obstacle: str
-    """Why no cut can meet them, where there are too few rows."""
+    """Why no cut will do, if that is known already. The rest then serves only to find the nearest."""
 
 
 @dataclass(frozen=True)
 class _Evidence:
-    """The rows that can bear a condition out."""
+    """A condition, and the rows that can bear it out."""
 
+    condition: Condition
     rows: int
     noun: str
     scale: float
-    """What each one counts for in the cells."""
+    """What one trial counts for in the cells."""
     risk: float
-    """The chance that the bound at any one cut may be wrong."""
+    """The chance that the condition may be passed wrongly."""
+
+    def hits_and_trials(self, counts: Counts) -> tuple[Numbers, Numbers]:
+        """The trials, and those that speak for the condition. Neither need be whole."""
+        metric = self.condition.metric
+        above = counts.sum(metric.above) / self.scale
+        trials = counts.sum(metric.below) / self.scale
+        if self.condition.limit.is_floor:
+            return above, trials
+        return trials - above, trials
+
+    @property
+    def floor(self) -> float:
+        """The share of trials that must be hits."""
+        limit = self.condition.limit
+        return limit.bound if limit.is_floor else 1 - limit.bound
 
 
 def certify(ranking: Ranking, deployment: Deployment, goal: Goal) -> Certified:
@@ -53,23 +66,21 @@ def certify(ranking: Ranking, deployment: Deployment, goal: Goal) -> Certified:
         raise CutlineError("Confidence needs unweighted rows, because a sum of weights is not a sample size.")
     for condition in goal.conditions:
         _require_a_bound(condition, deployment)
-    needs_grid = any(condition.metric.is_share_of(FLAGGED) for condition in goal.conditions)
-    grid = _grid(ranking) if needs_grid else None
-    risk = (1 - goal.confidence) / len(goal.conditions)
-    scales = deployment.scales
-    conditions = []
-    obstacles = []
-    for condition in goal.conditions:
-        if condition.metric.is_share_of(POSITIVES):
-            evidence = _Evidence(ranking.positive.rows, "positives", scales.positive, risk)
-        elif condition.metric.is_share_of(NEGATIVES):
-            evidence = _Evidence(ranking.negative.rows, "negatives", scales.negative, risk)
+    conditions = _without_weaker_precisions(goal.conditions)
+    risk = (1 - goal.confidence) / len(conditions)
+    parts = []
+    for condition in conditions:
+        evidence = _evidence_for(condition, ranking, deployment, risk)
+        # No sample shows a floor of 1, and one hit proves a floor of 0, so neither needs a sequence.
+        if condition.metric.is_share_of(FLAGGED) and 0 < evidence.floor < 1:
+            parts.append(_in_sequence(evidence, ranking, deployment, goal.confidence))
         else:
-            assert grid is not None
-            evidence = _Evidence(ranking.positive.rows, "positives", scales.positive, risk / len(grid))
-        conditions.append(_on_bound(condition, evidence))
-        obstacles.append(_obstacle(condition, evidence, goal.confidence))
-    return Certified(tuple(conditions), grid, " ".join(filter(None, obstacles)))
+            parts.append(Certified((_on_bound(evidence),), None, _too_few(evidence, goal.confidence)))
+    return Certified(
+        conditions=tuple(condition for part in parts for condition in part.conditions),
+        cuts=next((part.cuts for part in parts if part.cuts is not None), None),
+        obstacle=" ".join(part.obstacle for part in parts if part.obstacle),
+    )
 
 
 def _require_a_bound(condition: Condition, deployment: Deployment) -> None:
@@ -89,51 +100,78 @@ def _require_a_bound(condition: Condition, deployment: Deployment) -> None:
         raise CutlineError("Cannot promise a precision with confidence at another prevalence. Bound recall and fpr.")
 
 
-def _on_bound(condition: Condition, evidence: _Evidence) -> Condition:
+def _without_weaker_precisions(conditions: tuple[Condition, ...]) -> list[Condition]:
+    """The highest floor on precision implies the others, which would be tested at other cuts."""
+    precisions = [condition for condition in conditions if condition.metric.is_share_of(FLAGGED)]
+    highest = max(precisions, key=lambda each: (each.limit.bound, each.limit.operator == ">"), default=None)
+    return [condition for condition in conditions if condition is highest or condition not in precisions]
+
+
+def _evidence_for(condition: Condition, ranking: Ranking, deployment: Deployment, risk: float) -> _Evidence:
+    if condition.metric.is_share_of(NEGATIVES):
+        return _Evidence(condition, ranking.negative.rows, "negatives", deployment.scales.negative, risk)
+    return _Evidence(condition, ranking.positive.rows, "positives", deployment.scales.positive, risk)
+
+
+def _in_sequence(evidence: _Evidence, ranking: Ranking, deployment: Deployment, confidence: float) -> Certified:
+    """The cuts at which a floor on precision is shown or, if there is none, all that were tried."""
+    plan = plan_tests(ranking.mass / evidence.scale, evidence.floor, evidence.risk)
+    # Tests that tied scores bring to one cut are one test, with all their risk.
+    ascending, cut_of_test = np.unique(ranking.cuts_flagging(plan.sizes * evidence.scale), return_inverse=True)
+    cuts = ascending[::-1]
+    risks = np.bincount(cut_of_test, plan.risks)[::-1]
+    counts = deployment.counts(ranking, cuts)
+    hits, trials = evidence.hits_and_trials(counts)
+    passed = passes(_p_values(hits, trials, evidence.floor), risks)
+    if passed.any():
+        return Certified((), cuts[passed], "")
+
+    at_first_start = replace(evidence, risk=plan.risks[0])
+    strongest = _lower_bound(hits, trials, at_first_start.risk).argmax()
+    too_weak = (
+        f"The best evidence, {counts.tp[strongest]:,.0f} of {counts.flagged[strongest]:,.0f} flagged rows positive, "
+        f"is too weak to show {evidence.condition.text} with {percent(confidence)} confidence."
+    )
+    return Certified((_on_bound(at_first_start),), cuts, _too_few(at_first_start, confidence) or too_weak)
+
+
+def _on_bound(evidence: _Evidence) -> Condition:
     """The same limit, on the worst value of the share that the counts leave likely."""
-    metric = condition.metric
+    condition = evidence.condition
 
     def worst_likely(counts: Counts) -> Numbers:
-        hits = np.rint(counts.sum(metric.above) / evidence.scale)
-        trials = np.rint(counts.sum(metric.below) / evidence.scale)
-        if condition.limit.is_floor:
-            return _lower_bound(hits, trials, evidence.risk)
-        return 1 - _lower_bound(trials - hits, trials, evidence.risk)
+        bound = _lower_bound(*evidence.hits_and_trials(counts), evidence.risk)
+        return bound if condition.limit.is_floor else 1 - bound
 
-    return replace(condition, metric=replace(metric, compute=worst_likely))
+    return replace(condition, metric=replace(condition.metric, compute=worst_likely))
 
 
 def _lower_bound(hits: Numbers, trials: Numbers, risk: float) -> Numbers:
     """Clopper and Pearson's, and NaN where there are no trials."""
     from scipy.special import betaincinv
 
-    bound = betaincinv(np.maximum(hits, 1), trials - hits + 1, risk)
-    bound = np.where(hits > 0, bound, 0)
+    bound = np.where(hits > 0, betaincinv(hits, trials - hits + 1, risk), 0)
     return np.where(trials > 0, bound, np.nan)
 
 
-def _obstacle(condition: Condition, evidence: _Evidence, confidence: float) -> str | None:
-    """Why the condition could not be shown even if no row went wrong."""
-    limit = condition.limit
-    share_right = limit.bound if limit.is_floor else 1 - limit.bound
-    if share_right >= 1:
-        return f"No sample can show {condition.text} with confidence."
-    if share_right <= 0:
-        return None
-    needed = math.ceil(math.log(evidence.risk) / math.log(share_right))
+def _p_values(hits: Numbers, trials: Numbers, floor: float) -> Array:
+    """The chance of so many hits or more, if the true share were the floor."""
+    from scipy.special import betainc
+
+    return np.where(hits > 0, betainc(hits, trials - hits + 1, floor), 1)
+
+
+def _too_few(evidence: _Evidence, confidence: float) -> str:
+    """Why the condition could not be shown even if no row went wrong, or else nothing."""
+    text = evidence.condition.text
+    if evidence.floor >= 1:
+        return f"No sample can show {text} with confidence."
+    if evidence.floor <= 0:
+        return ""
+    needed = hits_needed(evidence.floor, evidence.risk)
     if needed <= evidence.rows:
-        return None
+        return ""
     return (
-        f"Showing {condition.text} with {percent(confidence)} confidence takes at least "
+        f"Showing {text} with {percent(confidence)} confidence takes at least "
         f"{needed:,} {evidence.noun}, and there are {evidence.rows:,}."
     )
-
-
-def _grid(ranking: Ranking) -> Array:
-    """The cuts at which the number of flagged rows has grown by another step."""
-    growth = max(ranking.mass / _GRID_FIRST_SIZE, 1)
-    steps = math.ceil(math.log(growth, _GRID_RATIO)) + 1
-    smallest = min(_GRID_FIRST_SIZE, ranking.mass)
-    sizes = sorted_distinct(np.geomspace(ranking.mass, smallest, steps).round())
-    cuts = [ranking.cut_flagging(size) for size in sizes]
-    return sorted_distinct(np.array(cuts, ranking.dtype))

@@ -33,7 +33,7 @@ class Found:
     cut: float
     met: bool
     obstacle: str = ""
-    """Why no threshold could do, where too few rows are the reason."""
+    """Why no threshold could do, where too little evidence is the reason."""
 
 
 def rounding_tolerance(ranking: Ranking, deployment: Deployment) -> float:

@@ -6,7 +6,6 @@ A *mass* is a number of rows or, where rows have weights, the sum of their weigh
 """
 
 import math
-from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic, Literal, NamedTuple, TypeVar
@@ -260,17 +259,23 @@ class Ranking:
 
     def cut_flagging(self, mass: float, scales: ByClass[float] = UNSCALED) -> float:
         """The highest score which, as a cut, flags at least `mass`, or else the lowest score."""
+        return float(self.cuts_flagging(np.array([mass]), scales)[0])
 
-        def flags_too_little(score: float) -> bool:
-            positives = scales.positive * self.positive.mass_at_least(score)
-            negatives = scales.negative * self.negative.mass_at_least(score)
-            return bool(positives + negatives < mass)
-
-        found = []
+    def cuts_flagging(self, masses: Array, scales: ByClass[float] = UNSCALED) -> Array:
+        """`cut_flagging` for many masses, by one binary search of each class for all of them."""
+        cuts = np.full(len(masses), self.lowest, self.dtype)
         for each in self.classes:
-            if enough := bisect_left(each.scores, True, key=flags_too_little):
-                found.append(float(each.scores[enough - 1]))
-        return max(found, default=self.lowest)
+            size = len(each.scores)
+            enough = np.zeros(len(masses), np.int64)  # How many of its scores are known to flag enough.
+            for bit in reversed(range(size.bit_length())):
+                tried = np.minimum(enough + (1 << bit), size)
+                scores = each.scores[tried - 1]
+                positives = scales.positive * self.positive.mass_at_least(scores)
+                negatives = scales.negative * self.negative.mass_at_least(scores)
+                suffices = positives + negatives >= masses
+                enough = np.where(suffices, tried, enough)
+                cuts = np.where(suffices, np.maximum(cuts, scores), cuts)
+        return cuts
 
     def _first_score(self, cut: float, side: Side) -> float:
         found = []

@@ -1,17 +1,20 @@
-import math
-
 import numpy as np
 import pytest
-from scipy.stats import beta, binomtest, norm
+from scipy.stats import binom, binomtest, norm
 
 import cutline
 from cutline import CutlineError, UnmetGoal
 from cutline.decision.confidence import certify
 from cutline.decision.goals import parse_goal
+from cutline.decision.sequence import plan_tests
+from cutline.metrics.deployment import Deployment
+from cutline.ranking.ranking import ClassScores, Ranking, tail_sums
 from tests.core import oracles
 from tests.data import naive_counts, predictions
+from tests.populations import HARD_FOR_80_PERCENT, Binormal, chosen_threshold, recall_and_failures
 
 TRUTH, SCORES = predictions(400, digits=9)
+EIGHTY = "max recall where precision >= 80% with 95% confidence"
 
 
 def certified(conditions, evaluation):
@@ -42,30 +45,103 @@ def test_conditions_are_restated_on_exact_bounds_and_share_the_risk(conditions, 
         assert restated.metric.values(evaluation.counts(cuts)) == pytest.approx(expected, abs=1e-9)
 
 
-def test_precision_shares_its_risk_over_a_grid():
+def ranked(*runs):
+    """An evaluation of runs of positives and negatives in turn, from the highest score down."""
+    truth = np.repeat(np.arange(len(runs)) % 2 == 0, runs)
+    return cutline.evaluate(truth, -np.arange(len(truth)))
+
+
+def cuts_by_hand(truth, scores, floor, risk):
+    plan = plan_tests(len(scores), floor, risk)
+    cut_of_test = np.sort(scores)[::-1][plan.sizes.astype(int) - 1]
+    passed = []
+    held = 0
+    for cut in sorted(set(cut_of_test), reverse=True):
+        held += plan.risks[cut_of_test == cut].sum()
+        flagged = truth[scores >= cut]
+        if binomtest(int(flagged.sum()), len(flagged), floor, alternative="greater").pvalue <= held:
+            passed.append(cut)
+        else:
+            held = 0
+    return passed
+
+
+@pytest.mark.parametrize("digits", [1, 9])
+@pytest.mark.parametrize("floor", [0.45, 0.5, 0.55, 0.6])
+def test_precision_is_tested_in_sequence_with_its_share_of_the_risk(floor, digits):
+    scores = SCORES.round(digits)
+    evaluation = cutline.evaluate(TRUTH, scores)
+    found = certified(f"precision >= {floor} and recall >= 0.5", evaluation)
+    assert found.cuts.tolist() == cuts_by_hand(TRUTH, scores, floor, 0.1 / 2)
+    (recall,) = found.conditions
+    cut = 0.55  # Between two rounded scores.
+    hits = int((TRUTH & (scores >= cut)).sum())
+    bound = binomtest(hits, int(TRUTH.sum()), alternative="greater").proportion_ci(1 - 0.1 / 2).low
+    assert recall.metric.values(evaluation.counts(cut)) == pytest.approx(bound)
+
+
+def test_rows_that_stand_for_counts_pass_the_same_cuts():
+    evaluation = cutline.evaluate(TRUTH, SCORES.round(2))
+    classes = []
+    for side in evaluation.ranking.classes:
+        scores, rows = np.unique(side.scores, return_counts=True)
+        classes.append(ClassScores(scores, side.rows, tail_sums(rows.astype(float), np.arange(len(rows)))))
+    counted = certify(Ranking(*classes), Deployment(), parse_goal("max f1 where ppv >= 0.5 with 90% confidence"))
+    assert counted.cuts.tolist() == certified("ppv >= 0.5", evaluation).cuts.tolist()
+
+
+@pytest.mark.parametrize(("runs", "flagged"), [((15, 285), 15), ((22, 278), 15), ((23, 277), 24)])
+def test_eighty_percent_takes_15_of_15_and_next_23_of_24(runs, flagged):
+    point = ranked(*runs).choose(EIGHTY)
+    assert point.tp + point.fp == flagged
+
+
+def test_testing_resumes_below_negatives_at_the_top():
+    point = ranked(0, 10, 400, 600).choose(EIGHTY)
+    assert (point.tp, point.fp) == (400, pytest.approx(10, abs=6))
+
+
+def test_the_highest_floor_on_precision_stands_for_the_others():
     evaluation = cutline.evaluate(TRUTH, SCORES)
-    found = certified("precision >= 0.5 and recall >= 0.5", evaluation)
-    precision, recall = (condition.metric.values(evaluation.counts(0.6)) for condition in found.conditions)
-    assert precision == pytest.approx(exact_bound("precision", ">=", 0.6, 0.1 / 2 / len(found.cuts)))
-    assert recall == pytest.approx(exact_bound("recall", ">=", 0.6, 0.1 / 2))
-    assert math.isnan(found.conditions[0].metric.values(evaluation.counts(2)))
+    alone = certified("precision >= 0.6", evaluation)
+    together = certified("precision >= 0.4 and precision >= 0.6 and ppv > 0.5", evaluation)
+    assert together.cuts.tolist() == alone.cuts.tolist()
 
 
-@pytest.mark.parametrize("rows", [4, 10, 15, 4000])
-def test_the_grid_grows_by_five_percent_from_ten_rows_whatever_the_labels(rows):
-    steps = next(steps for steps in range(200) if 10 * 1.05**steps >= rows)
-    sizes = {round(rows * (10 / rows) ** (step / max(steps, 1))) for step in range(steps + 1)}
-    for every in (2, 3):
-        evaluation = cutline.evaluate(np.arange(rows) % every == 0, np.arange(rows))
-        assert certified("precision > 0.5", evaluation).cuts.tolist() == sorted(rows - size for size in sizes)
+def test_a_floor_of_zero_needs_one_hit_and_no_sequence():
+    assert ranked(0, 5, 1, 5).choose("min flagged where precision > 0 with 95% confidence").tp == 1
 
 
-def test_precision_is_chosen_only_on_the_grid():
-    evaluation = cutline.evaluate(TRUTH, SCORES)
-    grid = certified("precision >= 0.5", evaluation).cuts
-    points = [naive_counts(TRUTH, SCORES, cut) for cut in grid]
-    most = max(tp for tp, fp, _, _ in points if beta.ppf(0.1 / len(grid), tp, fp + 1) >= 0.5)
-    assert evaluation.choose("max recall where precision >= 0.5 with 90% confidence").tp == most
+@pytest.mark.parametrize(
+    ("runs", "reason", "nearest"),
+    [
+        ((14, 286), r"takes at least 15 positives, and there are 14\.", (14, 1)),
+        ((5, 2, 25, 268), r"The best evidence, 30 of 32 flagged rows positive, is too weak to show", (30, 2)),
+    ],
+)
+def test_when_no_cut_passes_the_nearest_has_the_best_evidence(runs, reason, nearest):
+    with pytest.raises(UnmetGoal, match=reason) as failure:
+        ranked(*runs).choose(EIGHTY)
+    assert (failure.value.nearest.tp, failure.value.nearest.fp) == nearest
+
+
+def simulated(population, rows, runs):
+    random = np.random.default_rng(0)
+    thresholds = [chosen_threshold(*population.draw(random, rows), EIGHTY) for _ in range(runs)]
+    return recall_and_failures(population, thresholds, 0.8)
+
+
+@pytest.mark.parametrize("population", HARD_FOR_80_PERCENT.values(), ids=HARD_FOR_80_PERCENT)
+def test_a_floor_on_precision_seldom_fails_where_it_is_only_just_false(population):
+    runs = 200
+    _, failures = simulated(population, 1000, runs)
+    assert failures * runs <= binom.isf(0.01, runs, 0.05)
+
+
+@pytest.mark.parametrize(("rows", "least"), [(300, 0.4), (1000, 0.7), (5000, 0.77)])
+def test_a_floor_on_precision_gives_little_recall_away(rows, least):
+    recall, _ = simulated(Binormal(0.2, 2.5), rows, 100)
+    assert recall >= least
 
 
 def test_ninety_percent_recall_with_confidence_takes_96_of_100():
@@ -87,6 +163,7 @@ def test_an_fpr_of_one_percent_with_confidence_takes_299_negatives():
     ("conditions", "obstacle"),
     [
         ("recall >= 0", ""),
+        ("ppv >= 1", "No sample can show ppv >= 1 with confidence."),
         ("fpr <= 0", "No sample can show fpr <= 0 with confidence."),
         ("recall > 0.9", "Showing recall > 0.9 with 90% confidence takes at least 22 positives, and there are 3."),
         ("ppv > 0.9", "Showing ppv > 0.9 with 90% confidence takes at least 22 positives, and there are 3."),
