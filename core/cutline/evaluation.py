@@ -40,7 +40,7 @@ class SliceRanking:
 class RowSource(Protocol):
     """What an evaluation asks of its `Dataset`, for whatever a ranking does not keep."""
 
-    def pairs_with(self, other: "RowSource") -> bool: ...
+    def pairs_with(self, other: "RowSource", progress: Progress) -> Pairs | None: ...
 
     def slices(self, column: str, progress: Progress) -> list[SliceRanking]: ...
 
@@ -292,12 +292,11 @@ class Evaluation:
         difference = self.roc_auc - other.roc_auc
         if self.ranking.weighted or other.ranking.weighted:
             return Comparison(difference, "no test: DeLong's does not hold for weighted rows")
-        if self.dataset.pairs_with(other.dataset):
-            progress = progress or Progress()
-            try:
-                return Pairs.matching(self.dataset.rows(progress), other.dataset.rows(progress)).test
-            except RowsUnavailable:
-                return Comparison(difference, "no test: pairing needs rows, which stay in the engine")
+        try:
+            if pairs := self.dataset.pairs_with(other.dataset, progress or Progress()):
+                return pairs.test
+        except RowsUnavailable:
+            return Comparison(difference, "no test: pairing needs rows, which stay in the engine")
         if self._auc_variance is None or other._auc_variance is None:
             return Comparison(difference, "no test: it takes two rows of each class")
         return unpaired(difference, (self._auc_variance, other._auc_variance), (self.rows, other.rows))
@@ -331,8 +330,8 @@ class _CountsOnly:
     why: str
     can_be_pickled = True
 
-    def pairs_with(self, other: RowSource) -> bool:
-        return False
+    def pairs_with(self, other: RowSource, progress: Progress) -> None:
+        return None
 
     def _refuse(self, *_: object, **__: object) -> NoReturn:
         raise RowsUnavailable(self.why)

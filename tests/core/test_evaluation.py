@@ -71,8 +71,8 @@ class Engine:
         self.split.append(cut)
         return self.ranking
 
-    def pairs_with(self, other):
-        return other is self
+    def pairs_with(self, other, progress):
+        return self.rows(progress) if other is self else None
 
     def rows(self, progress):
         progress.report("Reading")

@@ -18,6 +18,7 @@ from cutline.metrics.deployment import Deployment
 from cutline.ranking.ranking import Ranking
 from cutline.ranking.rows import ScoredRows
 from cutline.ranking.sorting import Array
+from cutline.statistics.comparison import Pairs
 
 
 @dataclass(frozen=True)
@@ -48,8 +49,8 @@ class Dataset(ABC):
         """Every column of the source, with a few of its values."""
 
     @abstractmethod
-    def pairs_with(self, other: RowSource) -> bool:
-        """Whether the two are known to hold the same rows."""
+    def pairs_with(self, other: RowSource, progress: Progress) -> Pairs | None:
+        """The rows that both scored, or None if they are not known to be the same."""
 
     @abstractmethod
     def slices(self, column: str, progress: Progress) -> list[SliceRanking]:

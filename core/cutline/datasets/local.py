@@ -17,12 +17,13 @@ from cutline.datasets.source_table import SourceTable
 from cutline.evaluation import RowSource, SliceRanking
 from cutline.ranking.rows import ScoredRows
 from cutline.ranking.sorting import Array
-from cutline.tables.join import BY_POSITION, check_unique, key_values
+from cutline.statistics.comparison import Pairs
 from cutline.tables.table import Batch, Table, concatenated
 from cutline.tables.where import RowFilter, sql_name
 
 _BYTES_A_SCORE = 8
 _BYTES_AN_ORDERED_ROW = 48
+_BYTES_A_MATCHED_KEY = 48
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,19 +31,19 @@ class LocalDataset(Dataset):
     shared: SourceTable
     _held_rows: list[ScoredRows] = field(default_factory=list, repr=False)
     """Empty until rows are first asked for."""
+    _held_cells: dict[str, Batch] = field(default_factory=dict, repr=False)
     can_be_pickled = True
 
     @property
     def previews(self) -> tuple[ColumnPreview, ...]:
         return self.shared.previews
 
-    def pairs_with(self, other: RowSource) -> bool:
+    def pairs_with(self, other: RowSource, progress: Progress) -> Pairs | None:
         if not isinstance(other, LocalDataset):
-            return False
-        if other.shared.identity != self.shared.identity:
-            return bool(self.shared.options.join_on and other.shared.options.join_on)
-        stacked = self.score.stacked
-        return stacked is None or stacked == other.score.stacked or bool(self._key_column)
+            return None
+        from cutline.datasets.pairing import pairs_of
+
+        return pairs_of(self, other, progress)
 
     def _predictions(self, table: Table, progress: Progress, also: Sequence[str]) -> Iterator[Predictions]:
         own_reading = replace(self.reading, scores=(self.score,))
@@ -84,55 +85,34 @@ class LocalDataset(Dataset):
         table = self.shared.reopen(progress)
         if not self.reading.where:
             memory.require(self.name, _BYTES_AN_ORDERED_ROW * table.expected_rows)
-        key_columns = [table.find(self._key_column, "--join-on")] if self._key_column else []
 
-        places, truth, scores, costs, keyed = [], [], [], [], []
-        for predictions in self._predictions(table, progress, also=key_columns):
+        places, truth, scores, costs = [], [], [], []
+        for predictions in self._predictions(table, progress, also=[]):
             places.append(predictions.align(predictions.batch.places))
             truth.append(predictions.truth)
             scores.append(predictions.scores)
             if predictions.costs is not None:
                 costs.append(predictions.costs)
-            if key_columns:
-                keyed.append(predictions.rows)
 
-        all_places = np.concatenate(places)
-        keys = all_places
-        if key_columns:
-            keys = self._keys(table, key_columns[0], keyed)
-        elif self.shared.options.join_on == BY_POSITION:
-            keys = self._positions(table, all_places, progress)
         return ScoredRows(
-            places=all_places,
+            places=np.concatenate(places),
             truth=np.concatenate(truth),
             scores=np.concatenate(scores),
-            keys=keys,
             costs=np.concatenate(costs) if costs else None,
         )
 
-    @property
-    def _key_column(self) -> str | None:
-        """What pairs these rows with another model's, if their places do not."""
-        join_on = self.shared.options.join_on
-        if join_on and join_on != BY_POSITION:
-            return join_on
-        return self.score.stacked.id_column if self.score.stacked else None
-
-    def _positions(self, table: Table, places: Array, progress: Progress) -> Array:
-        """Counted from the first row of data, since a header or an empty line shifts the places of one file only."""
-        every_place = [batch.places for batch in table.read([self.reading.label], progress)]
-        return np.concatenate(every_place).searchsorted(places) + 1
-
-    def _keys(self, table: Table, column: str, batches: list[Batch]) -> Array:
-        rows = concatenated(batches, [column])
-        keys = key_values(rows[column])
-        if self.score.stacked is None:
-            check_unique(table, column, keys, rows)
-            return keys.to_numpy().astype(str)
-        # Repeated cross-validation scores a case several times, and each time pairs with the other model's.
-        times_seen = pl.int_range(pl.len()).over("key")
-        numbered = keys.to_frame("key").select(pl.format("{} #{}", pl.col("key").fill_null(""), times_seen))
-        return numbered.to_series().to_numpy().astype(str)
+    def cells(self, column: str, progress: Progress) -> Batch:
+        """One column, for the rows that `rows` gives. The last is kept, as each other model may ask for it."""
+        if held := self._held_cells.get(column):
+            return held
+        self._held_cells.clear()
+        places = self.rows(progress).places
+        memory.require(self.name, _BYTES_A_MATCHED_KEY * len(places))
+        batches = self.shared.reopen(progress).read([column], progress, doing="Pairing")
+        cells = concatenated((_at_places(batch, places) for batch in batches if batch.size), [column])
+        self.shared.check_unchanged()
+        self._held_cells[column] = cells
+        return cells
 
     def fetch(self, places: Array, progress: Progress) -> FetchedRows:
         table = self.shared.reopen(progress)
@@ -144,6 +124,13 @@ class LocalDataset(Dataset):
             self.shared.check_unchanged()
         frame = pl.DataFrame(dict(rows.pick(asked_order).columns))
         return FetchedRows([table.place(place) for place in places.tolist()], frame)
+
+
+def _at_places(batch: Batch, places: Array) -> Batch:
+    """The batch's rows that are at one of these ascending places."""
+    own = batch.places
+    start, stop = places.searchsorted([own[0], own[-1] + 1])
+    return batch if stop - start == batch.size else batch.pick(own.searchsorted(places[start:stop]))
 
 
 def _positions_by_code(codes: Array, count: int) -> list[Array]:

@@ -15,7 +15,7 @@ from cutline.columns.excerpt import Excerpt
 from cutline.columns.question import ColumnPreview
 from cutline.tables.join import with_labels
 from cutline.tables.nested import flattened
-from cutline.tables.source import PipeSource, Source
+from cutline.tables.source import PathSource, PipeSource, Source, TableSource
 from cutline.tables.table import MemoryTable, Table
 
 _IDENTITY_BYTES = 16
@@ -75,6 +75,13 @@ class SourceTable:
         if self._fingerprints_now() != self._fingerprints:
             raise CutlineError(f"{self._sources[0].name} has changed since it was loaded. Reload it (r in the app).")
 
+    def has_the_rows_of(self, other: "SourceTable") -> bool:
+        """Whether both read one source, so that a place means the same row in each."""
+        return self.options.sheet == other.options.sheet and _same(self._sources[0], other._sources[0])
+
+    def has_the_labels_of(self, other: "SourceTable") -> bool:
+        return _same(self._sources[-1], other._sources[-1])
+
     def _fingerprints_now(self) -> list[object]:
         return [source.fingerprint() for source in self._sources]
 
@@ -86,6 +93,21 @@ class SourceTable:
     @property
     def previews(self) -> tuple[ColumnPreview, ...]:
         return tuple(column.preview for column in self._columns)
+
+
+def _same(source: Source, other: Source) -> bool:
+    """One file or folder by any path, or frames that are equal in every cell."""
+    if isinstance(source, PathSource) and isinstance(other, PathSource):
+        return source.path.resolve() == other.path.resolve()
+    if isinstance(source, TableSource) and isinstance(other, TableSource):
+        return _equal(source.table, other.table)
+    return source is other
+
+
+def _equal(table: Table, other: Table) -> bool:
+    if not (isinstance(table, MemoryTable) and isinstance(other, MemoryTable) and table.columns == other.columns):
+        return False
+    return all(table.rows[name].equals(other.rows[name], check_dtypes=True) for name in table.columns)
 
 
 def _without_pipe(source: Source) -> Source:

@@ -50,8 +50,6 @@ class ScoredRows:
     truth: Array
     scores: Array
     """Oriented as in the ranking."""
-    keys: Array
-    """What identifies a row across models: its place, or its join key."""
     costs: Array | None = None
 
     def subset(self, positions: Array) -> "ScoredRows":
@@ -60,7 +58,6 @@ class ScoredRows:
             places=self.places[positions],
             truth=self.truth[positions],
             scores=self.scores[positions],
-            keys=self.keys[positions],
         )
 
     @cached_property

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cutline.base.errors import CutlineError
 from cutline.base.threads import in_parallel
 from cutline.ranking.ranking import ClassScores, Ranking
 from cutline.ranking.rows import RankedRows, ScoredRows
@@ -51,23 +50,12 @@ class Pairs:
 
     a: ScoredRows
     b: ScoredRows
+    by: str = ""
+    """What matched the rows, unless they are those of one table."""
 
-    @classmethod
-    def matching(cls, a: ScoredRows, b: ScoredRows) -> "Pairs":
-        """The rows that both models scored, matched by their keys."""
-        if not np.array_equal(a.keys, b.keys):
-            _, in_a, in_b = np.intersect1d(a.keys, b.keys, assume_unique=True, return_indices=True)
-            a = a.subset(in_a)
-            b = b.subset(in_b)
-        if not len(a.keys):
-            raise CutlineError("The two models have no scored row in common, so they cannot be paired.")
-        differing = np.flatnonzero(a.truth != b.truth)
-        if len(differing):
-            raise CutlineError(
-                f"The files give different labels for the key {a.keys[differing[0]]}, so its rows are not the same. "
-                "Fix the labels, or leave out --join-on."
-            )
-        return cls(a, b)
+    @property
+    def method(self) -> str:
+        return f"DeLong, paired by {self.by}" if self.by else "DeLong, paired"
 
     def only_right(self, cut_a: float, cut_b: float) -> OnlyRight:
         """Where the models disagree, each at its own cut."""
@@ -88,7 +76,7 @@ class Pairs:
         positive = gaps.compress(truth)
         negative = gaps.compress(~truth)
         variance = _variance_of_mean(positive) + _variance_of_mean(negative)
-        tested = _tested(float(positive.mean()), variance, "DeLong, paired")
+        tested = _tested(float(positive.mean()), variance, self.method)
         return replace(tested, pairs=self)
 
 

@@ -8,7 +8,7 @@ from tests.data import predictions, saved
 
 TRUTH, SCORES = predictions(digits=6)
 COSTS = np.random.default_rng(0).random(60)
-ROWS = ScoredRows(np.arange(60), TRUTH == 1, SCORES, np.arange(60), COSTS)
+ROWS = ScoredRows(np.arange(60), TRUTH == 1, SCORES, COSTS)
 
 
 def listed(listing):
@@ -48,8 +48,8 @@ def test_the_rows_between_two_cuts(cut, pinned):
 
 
 def test_a_subset_keeps_each_row_together():
-    subset = ScoredRows(*np.arange(12).reshape(4, 3)).subset(np.array([2]))
-    assert np.concatenate((subset.places, subset.truth, subset.scores, subset.keys)).tolist() == [2, 5, 8, 11]
+    subset = ScoredRows(*np.arange(9).reshape(3, 3)).subset(np.array([2]))
+    assert np.concatenate((subset.places, subset.truth, subset.scores)).tolist() == [2, 5, 8]
 
 
 @pytest.mark.parametrize("file", ["p.csv", "p.parquet", "p.jsonl"])

@@ -45,16 +45,6 @@ def test_the_paired_test_uses_the_rows_that_both_models_scored():
     assert a.compare(b).pairs.only_right(0.3, 0.6) == ((right_a & ~right_b).sum(), (right_b & ~right_a).sum())
 
 
-def test_files_are_paired_only_by_a_key():
-    ids = np.arange(200)
-    first = saved("a.csv", {"id": ids, "label": TRUTH, "score": FIRST})
-    second = saved("b.parquet", {"id": ids[::-1], "label": TRUTH[::-1], "score": SECOND[::-1]})
-    a, b = cutline.load_all(first, second)
-    assert (a.compare(b).method, a.compare(b).paired) == ("DeLong, unpaired", False)
-    a, b = cutline.load_all(first, second, join_on="id")
-    assert_paired(a.compare(b), TRUTH, FIRST, SECOND)
-
-
 @pytest.mark.parametrize("order", [1, -1])
 def test_the_unpaired_test_is_welchs_on_delongs_variances(order):
     models = [(TRUTH[:25], FIRST[:25]), (TRUTH[25:], SECOND[25:])][::order]

@@ -23,3 +23,11 @@ async def test_a_marker_that_points_the_other_way_can_be_added_and_stays_so():
             assert [rule.operator for rule in app.view.decision.rules] == [">=", "<="]
         assert "≥ 0.5" in app.text
         assert "≤ 3" in app.text
+
+
+async def test_it_says_what_paired_two_files():
+    first = saved("a.csv", {"id": range(300), "label": Y, "score": P})
+    second = saved("b.csv", {"id": range(299, -1, -1), "label": Y[::-1], "score": P})
+    async with opened(first, second) as app:
+        await app.press("5")
+        assert 'Of 300 rows paired by "id", only A' in app.text

@@ -186,7 +186,10 @@ def _verdict(pair: ModelPair, test: Comparison) -> Line:
     if test.interval:
         low, high = test.interval
         result += f" ({fixed(low)} to {fixed(high)}), z {fixed(test.z)}, p {p_value(test.p)}"
-    return ((result, "strong"), (f" · {test.method}", "muted"))
+    method = test.method
+    if test.pairs is not None and test.pairs.by:
+        method = method.replace(f" by {test.pairs.by}", "", 1)  # The next line has more room for that.
+    return ((result, "strong"), (f" · {method}", "muted"))
 
 
 def _disagreements(view: View, pair: ModelPair, test: Comparison) -> str:
@@ -198,7 +201,8 @@ def _disagreements(view: View, pair: ModelPair, test: Comparison) -> str:
     first_count, second_count = [f"{count:,}" for count in counts] if counts else ["…", "…"]
     first, second = (MODEL_LETTERS[index] for index in pair)
     rows = len(test.pairs.a.truth)
-    return f"Of {rows:,} rows, only {first} is right on {first_count} and only {second} on {second_count}."
+    matched = f" paired by {test.pairs.by}" if test.pairs.by else ""
+    return f"Of {rows:,} rows{matched}, only {first} is right on {first_count} and only {second} on {second_count}."
 
 
 def _chart(curve: Curve, view: View, space: Space) -> Chart:

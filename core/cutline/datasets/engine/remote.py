@@ -42,11 +42,12 @@ class RemoteDataset(Dataset):
     def previews(self) -> tuple[ColumnPreview, ...]:
         return self._latest.counting.excerpt.previews
 
-    def pairs_with(self, other: RowSource) -> bool:
+    def pairs_with(self, other: RowSource, progress: Progress) -> None:
         if not (isinstance(other, RemoteDataset) and other.engine is self.engine):
-            return False
+            return
         stacked = self.score.stacked
-        return stacked is None or stacked == other.score.stacked or stacked.id_column is not None
+        if stacked is None or stacked == other.score.stacked or stacked.id_column is not None:
+            self.rows(progress)  # They are the same rows, so the unpaired test would be the wrong one.
 
     def rows(self, progress: Progress) -> NoReturn:
         raise RowsUnavailable(f"Rows are unavailable, because they stay in {self.name}. Query them there.")
