@@ -20,7 +20,7 @@ from cutline.tables.source import Source
 __all__ = ["Evaluation", "Point", "UnmetGoal", "evaluate", "load", "load_all", "request_for_arrays"]
 
 _NOT_FOR_LOADING = ("threshold", "goal", "holdout", "by")
-_MAY_BE_PER_ROW = ("weight", "cost_fp", "cost_fn")
+_MAY_BE_PER_ROW = ("weight", "count", "cluster", "cost_fp", "cost_fn")
 
 
 def evaluate(
@@ -29,6 +29,8 @@ def evaluate(
     *,
     positive: object = None,
     weight: object = None,
+    count: object = None,
+    cluster: object = None,
     lower_is_positive: bool = False,
     cost_fp: object = None,
     cost_fn: object = None,
@@ -47,6 +49,8 @@ def evaluate(
             column of probabilities or logits for each class, in sorted order, as `predict_proba` gives.
         positive: The class to detect. It is needed unless convention says, as for 1 and 0 or yes and no.
         weight: Each row's weight.
+        count: How many rows each one stands for, as after a GROUP BY.
+        cluster: Each row's subject, such as a patient. Intervals and tests allow for its rows being alike.
         lower_is_positive: Flag scores at or below the threshold, as for p-values.
         cost_fp: What a false positive costs: a number, or one for each row. It goes with `cost_fn`.
         cost_fn: What a false negative costs.
@@ -64,6 +68,8 @@ def evaluate(
         y_score,
         positive=positive,
         weight=weight,
+        count=count,
+        cluster=cluster,
         lower_is_positive=lower_is_positive,
         cost_fp=cost_fp,
         cost_fn=cost_fn,

@@ -1,17 +1,18 @@
 """One model's scores against the truth. The app, the report and the Python API all read this."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NoReturn, Protocol
 
 from cutline.base.accounting import LeftOut
-from cutline.base.errors import RowsUnavailable
+from cutline.base.errors import CutlineError, RowsUnavailable
 from cutline.base.notes import ConstantScore, Note, OneClass, RunsBackwards
 from cutline.base.options import parse_threshold
 from cutline.base.progress import Progress
 from cutline.decision.goals import DEFAULT_GOAL, Goal, UnmetGoal, parse_goal
+from cutline.decision.new_data import OnNewData, without_luck
 from cutline.decision.rule import Rule
 from cutline.decision.search import search
 from cutline.metrics.counts import Counts
@@ -23,11 +24,14 @@ from cutline.ranking import curves, thresholds
 from cutline.ranking.ranking import Ranking
 from cutline.ranking.rows import ScoredRows
 from cutline.ranking.sorting import Array
-from cutline.statistics import intervals
+from cutline.statistics.areas import normal_interval
 from cutline.statistics.calibration import Calibration, calibrate
 from cutline.statistics.comparison import Comparison, Pairs, unpaired, worse_than_chance
-from cutline.statistics.intervals import Interval
+from cutline.statistics.intervals import PointIntervals
+from cutline.statistics.shares import Interval
 from cutline.statistics.slices import ENOUGH_ROWS, differences
+from cutline.statistics.tally import Tally
+from cutline.statistics.uncertainty import Spread, Uncertainty
 
 
 @dataclass(frozen=True)
@@ -139,7 +143,7 @@ class Evaluation:
             UnmetGoal: No threshold meets the goal's conditions. Its `nearest` is the point that comes closest.
         """
         parsed = parse_goal(goal)
-        found = search(self.ranking, self.deployment, parsed)
+        found = search(self.uncertainty, self.deployment, parsed)
         point = self.at(self.threshold_for(found.cut))
         if not found.met:
             raise UnmetGoal(self._why_unmet(parsed, found.obstacle, point), point)
@@ -242,36 +246,85 @@ class Evaluation:
         return curves.area_bounds(self.ranking, self.deployment.odds_shift)
 
     @cached_property
-    def _auc_variance(self) -> float | None:
-        return intervals.auc_variance(self.ranking, self.roc_auc)
+    def uncertainty(self) -> Uncertainty:
+        """How the rows came about: independently, with weights or in clusters."""
+        return Uncertainty.of(self.ranking)
+
+    @cached_property
+    def _spread_of_auc(self) -> Spread | None:
+        if self.roc_auc is None or self.uncertainty.obstacle:
+            return None
+        return self.uncertainty.spread_of_auc(self.roc_auc)
+
+    @cached_property
+    def roc_auc_interval(self) -> Interval | None:
+        if self.roc_auc is None or self._spread_of_auc is None:
+            return None
+        return self.uncertainty.auc_interval(self.roc_auc, self._spread_of_auc)
 
     @property
-    def roc_auc_interval(self) -> Interval | None:
-        if self.roc_auc is None or self._auc_variance is None:
+    def delong_interval(self) -> Interval | None:
+        """The interval of ROC AUC that papers ask for. It is too narrow near 1, and with few rows of a class."""
+        if self.roc_auc is None or (spread := self._spread_of_auc) is None:
             return None
-        return intervals.normal_interval(self.roc_auc, self._auc_variance)
+        return normal_interval(self.roc_auc, spread.variance, freedom=spread.widening.freedom)
 
     @cached_property
     def average_precision_interval(self) -> Interval | None:
-        if self.deployment.prevalence is not None:
+        if self.average_precision is None or self._spread_of_auc is None or self.deployment.prevalence is not None:
             return None
-        return intervals.average_precision_interval(self.ranking, self.average_precision)
+        return self.uncertainty.average_precision_interval(self.average_precision)
 
-    def interval(self, metric: Metric, point: Point) -> Interval | None:
-        return intervals.share_interval(metric, point.counts, self.ranking, self.deployment)
+    def tally(self, threshold: float) -> Tally | None:
+        """The cells with what tells how they would vary, if anything does. With clusters, that takes a pass."""
+        exact = self.exact_at(threshold)
+        if exact.uncertainty.obstacle:
+            return None
+        return exact.uncertainty.tally(self.ranking.cut(threshold))
 
-    def intervals(self, point: Point, bootstrap: bool = True) -> dict[str, Interval | None]:
-        """The 95% interval of each area, and of each share at a point, by name.
+    def intervals_of(self, metrics: Iterable[Metric], point: Point) -> dict[str, Interval | None]:
+        """The 95% interval of each of these metrics at a point, by name."""
+        tally = self.tally(point.threshold)
+        if tally is None:
+            return {metric.name: None for metric in metrics}
+        around = PointIntervals(point.counts, tally, self.deployment)
+        # The four cells do not say how the costs of single rows vary.
+        own_costs = self.ranking.has_row_costs
+        return {metric.name: None if metric.needs_costs and own_costs else around.of(metric) for metric in metrics}
 
-        Without `bootstrap`, that of average precision is left out.
+    def intervals(self, point: Point) -> dict[str, Interval | None]:
+        """The 95% interval of ROC AUC, of average precision, and of each metric at a point, by name."""
+        of_areas = {
+            "roc_auc": self.roc_auc_interval,
+            "roc_auc_delong": self.delong_interval,
+            "average_precision": self.average_precision_interval,
+        }
+        return of_areas | self.intervals_of(METRICS.values(), point)
+
+    def on_new_data(self, goal: str = DEFAULT_GOAL) -> OnNewData:
+        """What to expect on new rows from the threshold that `choose` gives, whose own figures are partly luck.
+
+        Raises:
+            UnmetGoal: No threshold meets the goal's conditions.
+            CutlineError: The rows cannot be resampled, as when their clusters stay in an engine.
         """
-        found = {"roc_auc": self.roc_auc_interval}
-        if bootstrap:
-            found["average_precision"] = self.average_precision_interval
-        for name, metric in METRICS.items():
-            if metric.kind == "share":
-                found[name] = self.interval(metric, point)
-        return found
+        expected = self.expected_at(self.choose(goal), goal)
+        if expected is None:
+            raise CutlineError(f"Cannot tell what to expect on new data, because {self.uncertainty.obstacle}.")
+        return expected
+
+    def expected_at(self, chosen: Point, goal: str) -> OnNewData | None:
+        """As `on_new_data`, for the point that a goal has already chosen or come nearest to."""
+        if self.uncertainty.obstacle:
+            return None
+        luck = without_luck(self.uncertainty, self.deployment, parse_goal(goal), chosen)
+        expected = Point(chosen.threshold, luck.counts, whole=False)
+        thresholds = [chosen.threshold, *map(self.threshold_for, luck.cuts)]
+        return OnNewData(
+            metrics={name: expected.value(metric) for name, metric in METRICS.items()},
+            intervals=self.intervals_of(METRICS.values(), expected),
+            threshold_interval=(min(thresholds), max(thresholds)),
+        )
 
     # Back to the rows
 
@@ -281,7 +334,14 @@ class Evaluation:
         for part in self.dataset.slices(column, progress or Progress()):
             why = f"A slice keeps only its counts. For more, load the source with where={part.where!r}."
             dataset = _CountsOnly(why)
-            evaluation = replace(self, ranking=part.ranking, dataset=dataset, left_out=LeftOut(), assumptions=())
+            evaluation = replace(
+                self,
+                ranking=part.ranking,
+                dataset=dataset,
+                left_out=LeftOut(),
+                assumptions=(),
+                deployment=replace(self.deployment, of_a_part=True),
+            )
             slices[part.name] = Slice(part.name, part.where, evaluation)
         return slices
 
@@ -290,16 +350,17 @@ class Evaluation:
         if self.roc_auc is None or other.roc_auc is None:
             return Comparison(None, "no test: it takes both classes")
         difference = self.roc_auc - other.roc_auc
-        if self.ranking.weighted or other.ranking.weighted:
-            return Comparison(difference, "no test: DeLong's does not hold for weighted rows")
         try:
             if pairs := self.dataset.pairs_with(other.dataset, progress or Progress()):
                 return pairs.test
         except RowsUnavailable:
             return Comparison(difference, "no test: pairing needs rows, which stay in the engine")
-        if self._auc_variance is None or other._auc_variance is None:
-            return Comparison(difference, "no test: it takes two rows of each class")
-        return unpaired(difference, (self._auc_variance, other._auc_variance), (self.rows, other.rows))
+        ours, theirs = self._spread_of_auc, other._spread_of_auc
+        if ours is None or theirs is None:
+            obstacle = self.uncertainty.obstacle or other.uncertainty.obstacle or "it takes two rows of each class"
+            return Comparison(difference, f"no test: {obstacle}")
+        qualifier = self.uncertainty.qualifier or other.uncertainty.qualifier
+        return unpaired(difference, (ours, theirs), (self.rows, other.rows), qualifier)
 
 
 @dataclass(frozen=True)
@@ -316,11 +377,12 @@ class Slice:
         """Too few rows of a class for its rates to mean much."""
         return min(side.rows for side in self.evaluation.ranking.classes) < ENOUGH_ROWS
 
-    def differences(self, point: Point, overall: Point, slices: int) -> dict[str, int]:
-        """The rates at `point` that differ from all other rows' beyond noise: 1 if higher, and -1 if lower."""
-        if self.evaluation.ranking.weighted:
+    def differences(self, threshold: float, whole: Tally | None, slices: int) -> dict[str, int]:
+        """The rates that differ from all other rows' beyond noise: 1 if higher, and -1 if lower."""
+        part = self.evaluation.tally(threshold)
+        if part is None or whole is None:
             return {}
-        return differences(point, overall, self.evaluation.deployment, slices)
+        return differences(part, whole, slices)
 
 
 @dataclass(frozen=True)

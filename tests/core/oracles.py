@@ -6,7 +6,7 @@ Nothing here calls cutline's arithmetic. A new metric or summary needs an entry 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import stats
+from scipy import optimize, stats
 from sklearn import metrics
 from sklearn.isotonic import IsotonicRegression
 
@@ -79,6 +79,11 @@ def _net_benefit(case, threshold):
     return np.average(worth_of_a_flag * case.calls(threshold), weights=case.masses)
 
 
+def _likelihood_ratio(case, threshold, called):
+    of_negatives = _rate(0, called)(case, threshold)
+    return _rate(1, called)(case, threshold) / of_negatives if of_negatives else None
+
+
 METRICS = {
     "precision": _of_calls(metrics.precision_score),
     "recall": _of_calls(metrics.recall_score),
@@ -99,6 +104,8 @@ METRICS = {
     "flag_rate": lambda case, threshold: np.average(case.calls(threshold), weights=case.masses),
     "lift": _lift,
     "net_benefit": _net_benefit,
+    "lr+": lambda case, threshold: _likelihood_ratio(case, threshold, called=1),
+    "lr-": lambda case, threshold: _likelihood_ratio(case, threshold, called=0),
 }
 
 
@@ -194,6 +201,24 @@ def delong_variance(pairs):
 
 
 def auc_interval(truth, scores):
+    pairs = wins(truth, scores)
+    positives, negatives = pairs.shape
+    auc = pairs.mean()
+
+    def newcombe(area):
+        others = (positives + negatives) / 2 - 1
+        return area * (1 - area) * (1 + others * ((1 - area) / (2 - area) + area / (1 + area))) / pairs.size
+
+    def gap(area):
+        return (area - auc) ** 2 - stats.norm.ppf(0.975) ** 2 * excess * newcombe(area)
+
+    excess = max(1, delong_variance(pairs) / newcombe(auc)) if 0 < auc < 1 else 1
+    low = optimize.brentq(gap, 0, auc - 1e-9) if auc else 0
+    high = optimize.brentq(gap, auc + 1e-9, 1) if auc < 1 else 1
+    return low, high
+
+
+def delong_interval(truth, scores):
     pairs = wins(truth, scores)
     half = stats.norm.ppf(0.975) * np.sqrt(delong_variance(pairs))
     return tuple(np.clip([pairs.mean() - half, pairs.mean() + half], 0, 1))

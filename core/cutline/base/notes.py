@@ -225,6 +225,14 @@ class WeightUnused(Note):
 
 
 @dataclass(frozen=True)
+class CountUnused(Note):
+    column: str
+
+    def __str__(self) -> str:
+        return f"Each row counts once. If {quoted(self.column)} says how many it stands for, pass it to --count."
+
+
+@dataclass(frozen=True)
 class Stacked(Note):
     routine = True
 
@@ -315,7 +323,22 @@ class Weighted(Note):
     column: str
 
     def __str__(self) -> str:
-        return f"Counts are sums of {quoted(self.column)}, so there are no intervals."
+        return f"Counts are sums of {quoted(self.column)}."
+
+
+@dataclass(frozen=True)
+class Clustered(Note):
+    routine = True
+
+    column: str
+    clusters: int
+    has_intervals: bool
+
+    def __str__(self) -> str:
+        alike = f"Rows that share a {quoted(self.column)} may be alike"
+        if not self.has_intervals:
+            return f"{alike}, and stay in the engine, so there are no intervals. To ignore that, pass --cluster none."
+        return f"{alike}, so intervals and tests allow for {plural(self.clusters, 'cluster')}."
 
 
 @dataclass(frozen=True)
@@ -378,9 +401,3 @@ class ConstantScore(Note):
 class RunsBackwards(Note):
     def __str__(self) -> str:
         return "AUC is below 0.5, so the scores run backwards. Check --positive and --lower-is-positive."
-
-
-@dataclass(frozen=True)
-class Optimistic(Note):
-    def __str__(self) -> str:
-        return "A goal chose this threshold on the same data, so its figures are optimistic. Check it with --holdout."

@@ -19,6 +19,10 @@ class Options:
     """The class to detect. Of three or more, it stands against the rest."""
     weight: str | None = None
     """A column of row weights."""
+    count: str | None = None
+    """A column that says how many rows each one stands for, as after GROUP BY."""
+    cluster: str | None = None
+    """A column, such as a patient's id, whose rows are not independent. none turns the guess off."""
     lower_is_positive: bool = False
     """Flag scores at or below the threshold, as for p-values."""
     labels_file: str | None = None

@@ -134,7 +134,7 @@ def span(interval: tuple[float, float] | None, places: int = 3) -> str:
     low, high = interval
     # A dash beside a minus sign is hard to read.
     link = " to " if low < 0 else "–"
-    return fixed(low, places) + link + fixed(high, places)
+    return f"{low:z,.{places}f}{link}{high:z,.{places}f}"
 
 
 def p_value(p: float | None) -> str:

@@ -32,6 +32,10 @@ class Excerpt:
     def head(cls, table: Table, where: str | None, progress: Progress) -> "Excerpt":
         return cls(table, table.head, RowFilter(table, where), progress, complete=table.head.size <= HEAD_ROWS)
 
+    @property
+    def is_whole_table(self) -> bool:
+        return self.table.head.size <= HEAD_ROWS
+
     @cached_property
     def previews(self) -> tuple[ColumnPreview, ...]:
         return tuple(column.preview for column in self.columns.values())

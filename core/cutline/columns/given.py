@@ -11,7 +11,7 @@ from cutline.columns.excerpt import Excerpt
 from cutline.columns.reading import LOWER, MINUS, Cost, ends_in_lower
 from cutline.tables.table import Table
 
-NO_WEIGHT = "none"
+NO_COLUMN = "none"
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,8 @@ class Given:
     label: Column | None
     scores: tuple[ScoreColumns, ...]
     weight: str | None
+    count: str | None
+    cluster: str | None
     cost_fp: Cost
     cost_fn: Cost
 
@@ -37,7 +39,9 @@ class Given:
         return cls(
             excerpt=excerpt,
             options=options,
-            weight=_weight(table, options.weight),
+            weight=_unless_none(table, options.weight, "--weight"),
+            count=_unless_none(table, options.count, "--count"),
+            cluster=_unless_none(table, options.cluster, "--cluster"),
             cost_fp=_cost(table, options.cost_fp, "--cost-fp"),
             cost_fn=_cost(table, options.cost_fn, "--cost-fn"),
             scores=tuple(dict.fromkeys(_score(excerpt, name) for name in options.score)),
@@ -59,7 +63,7 @@ class Given:
     @property
     def free(self) -> list[Column]:
         """The columns that no option has taken."""
-        taken = {self.weight, self.cost_fp, self.cost_fn, *(column.name for column in self.score_columns)}
+        taken = {self.weight, self.count, self.cost_fp, self.cost_fn, *(column.name for column in self.score_columns)}
         return [
             column for column in self.excerpt.columns.values() if column.name not in taken and column is not self.label
         ]
@@ -97,10 +101,10 @@ def _operands(table: Table, text: str) -> list[str]:
     return [text] if table.match(text) else text.split(MINUS, maxsplit=1)
 
 
-def _weight(table: Table, name: str | None) -> str | None:
-    if not name or name.casefold() == NO_WEIGHT:
+def _unless_none(table: Table, name: str | None, option: str) -> str | None:
+    if not name or name.casefold() == NO_COLUMN:
         return None
-    return table.find(name, "--weight")
+    return table.find(name, option)
 
 
 def _cost(table: Table, text: str | None, option: str) -> Cost:

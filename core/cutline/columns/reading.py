@@ -7,7 +7,7 @@ from typing import Literal
 from cutline.base.notes import Note
 from cutline.base.options import Options
 
-Role = Literal["label", "score", "positive class", "direction", "weight", "models", "split"]
+Role = Literal["label", "score", "positive class", "direction", "weight", "cluster", "models", "split"]
 
 Cost = float | str | None
 """What a mistake costs: a number, the column that holds one for each row, or nothing if costs are not set."""
@@ -99,6 +99,9 @@ class Reading:
     scores: tuple[Score, ...]
     classes: Classes
     weight: str | None = None
+    count: str | None = None
+    cluster: str | None = None
+    """Rows that share a value of this column are not independent, if any do."""
     cost_fp: Cost = None
     cost_fn: Cost = None
     where: str | None = None
@@ -114,8 +117,7 @@ class Reading:
     @property
     def numeric_columns(self) -> list[str]:
         columns = [column for score in self.scores for column in score.columns]
-        if self.weight is not None:
-            columns.append(self.weight)
+        columns += [column for column in (self.weight, self.count) if column is not None]
         return list(dict.fromkeys(columns + self.cost_columns))
 
     @property

@@ -31,7 +31,7 @@ from cutline.columns.scores import ChosenScores, choose_scores
 from cutline.tables import vocabulary
 
 _MOST_WATCHED = 20
-_FOUND_AFRESH = ("split", "models")
+_FOUND_AFRESH = ("split", "models", "cluster")
 """No option spells these out, and a filter can change them."""
 
 
@@ -96,6 +96,8 @@ def _resolve(given: Given) -> Choice:
         scores=tuple(dict.fromkeys(stacked or scores)),
         classes=classes,
         weight=rows.weight,
+        count=given.count,
+        cluster=rows.cluster,
         cost_fp=given.cost_fp,
         cost_fn=given.cost_fn,
         where=given.options.where or None,

@@ -12,6 +12,7 @@ from cutline.columns.label import Label
 from cutline.columns.question import Question
 from cutline.columns.reading import Reason, StackedModel, Subset
 from cutline.columns.rules import rows as rules
+from cutline.columns.rules.subjects import likely_cluster
 from cutline.columns.stacking import could_name_models, stacked_models
 
 _FEW_COLUMNS = 4
@@ -20,6 +21,7 @@ _FEW_COLUMNS = 4
 @dataclass
 class RowRoles:
     weight: str | None
+    cluster: str | None
     training: Subset | None = None
     models: list[StackedModel] = field(default_factory=list)
     reasons: list[Reason] = field(default_factory=list)
@@ -29,12 +31,16 @@ class RowRoles:
 
 
 def find_row_roles(given: Given, label: Label) -> RowRoles:
-    roles = RowRoles(given.weight)
+    roles = RowRoles(given.weight, given.cluster)
     if given.table.has_only_given_roles:
         return roles
     columns = sorted((column for column in given.free if column.name != label.name), key=lambda column: column.name)
     if given.options.weight is None:
         _find_weight(columns, roles)
+    if given.options.count is None and len(columns) <= _FEW_COLUMNS:
+        roles.notes += [notes.CountUnused(column.name) for column in columns if _could_count_rows(column)]
+    if given.options.cluster is None:
+        _find_cluster(given, columns, roles)
     # A model that is fitted here was trained on none of the rows.
     if not given.options.fit:
         _find_training(given, columns, roles)
@@ -46,7 +52,7 @@ def find_row_roles(given: Given, label: Label) -> RowRoles:
 
 def _find_weight(columns: list[Column], roles: RowRoles) -> None:
     named = [column for column in columns if rules.says_row_weight(column.title) and column.numbers is not None]
-    # Weights that are all 1 change nothing, and would only cost the intervals.
+    # Weights that are all 1 change nothing, and would only cost time.
     roles.watched += [column for column in named if set(column.known) == {1}]
     weights = [column.name for column in named if set(column.known) != {1}]
     if len(weights) > 1:
@@ -57,6 +63,16 @@ def _find_weight(columns: list[Column], roles: RowRoles) -> None:
     elif len(columns) <= _FEW_COLUMNS:
         unsure = [column for column in columns if rules.may_say_row_weight(column.title) and not column.constant]
         roles.notes += [notes.WeightUnused(column.name) for column in unsure]
+
+
+def _could_count_rows(column: Column) -> bool:
+    return rules.may_say_row_count(column.title) and column.numbers is not None and not column.fractional
+
+
+def _find_cluster(given: Given, columns: list[Column], roles: RowRoles) -> None:
+    if subject := likely_cluster(columns, is_whole_table=given.excerpt.is_whole_table):
+        roles.cluster = subject.name
+        roles.reasons.append(Reason("cluster", subject.name, "it names a subject, whose rows may be alike"))
 
 
 def _find_training(given: Given, columns: list[Column], roles: RowRoles) -> None:

@@ -7,6 +7,7 @@ from cutline.base.errors import CutlineError
 from cutline.base.text import quoted
 from cutline.columns.reading import Cost, Reading, Score
 from cutline.datasets.predictions import Predictions
+from cutline.ranking.clusters import count_clusters
 from cutline.ranking.ranking import Ranking, UnsortedClass, rank_classes
 from cutline.ranking.sorting import Array
 
@@ -35,32 +36,20 @@ class _Buffer:
 
 
 class _ClassBuffers:
-    """One class's scores, with their weights and costs if they have their own."""
+    """One class's scores, and whatever else its rows carry, by the names that `UnsortedClass` gives them."""
 
     def __init__(self, capacity: int, first: Predictions, cost: Cost) -> None:
-        self.scores = _Buffer(capacity, first.scores.dtype)
-        self.weights = None
-        self.costs = None
-        if first.weights is not None:
-            self.weights = _Buffer(capacity, first.weights.dtype)
-        if first.costs is not None and isinstance(cost, str):
-            self.costs = _Buffer(capacity, first.costs.dtype)
+        columns = {name: getattr(first, name) for name in UnsortedClass._fields}
+        if not isinstance(cost, str):
+            del columns["costs"]
+        self._buffers = {name: _Buffer(capacity, each.dtype) for name, each in columns.items() if each is not None}
 
     def append(self, predictions: Predictions, positions: Array) -> None:
-        self.scores.append(predictions.scores, positions)
-        if self.weights is not None and predictions.weights is not None:
-            self.weights.append(predictions.weights, positions)
-        if self.costs is not None and predictions.costs is not None:
-            self.costs.append(predictions.costs, positions)
-
-    @property
-    def rows_with_sums(self) -> int:
-        return self.scores.size if self.weights or self.costs else 0
+        for name, buffer in self._buffers.items():
+            buffer.append(getattr(predictions, name), positions)
 
     def finish(self) -> UnsortedClass:
-        weights = self.weights.finish() if self.weights else None
-        costs = self.costs.finish() if self.costs else None
-        return UnsortedClass(self.scores.finish(), weights, costs)
+        return UnsortedClass(**{name: buffer.finish() for name, buffer in self._buffers.items()})
 
 
 class Collector:
@@ -103,11 +92,20 @@ class Collector:
                 f"{dtype} in another, so equal scores would differ. Save the parts alike."
             )
 
-    def ranking(self) -> Ranking:
-        """Sorts the rows where they lie, so nothing can be added afterwards."""
+    def ranking(self, of_a_part: bool = False) -> Ranking:
+        """Sorts the rows where they lie, so nothing can be added afterwards.
+
+        Ids that never repeat are dropped, unless the rows are only a part, whose clusters may go on in another.
+        """
         columns = [buffers.finish() for buffers in self._classes]
-        rows_with_sums = sum(buffers.rows_with_sums for buffers in self._classes)
         self._classes = []
+        keys = [each.clusters for each in columns if each.clusters is not None]
+        clusters = count_clusters(keys) if keys else None
+        if clusters == sum(each.rows for each in columns) and not of_a_part:
+            clusters = None
+            columns = [each._replace(clusters=None) for each in columns]
+
+        rows_with_sums = sum(len(each.scores) for each in columns if not each.only_scores)
         memory.require(self._source, _MOST_BYTES_A_ROW * rows_with_sums)
         positive, negative = rank_classes(*columns)
-        return Ranking(positive, negative, self._score.lower_is_positive, weighted=self._reading.weight is not None)
+        return Ranking(positive, negative, self._score.lower_is_positive, clusters=clusters)

@@ -110,6 +110,9 @@ class Dataset(ABC):
             found.append(notes.Rescaled(prevalence))
         if self.reading.weight:
             found.append(notes.Weighted(self.reading.weight))
+        if self.reading.cluster and self.ranking.clusters:
+            known = self.ranking.positive.clusters is not None
+            found.append(notes.Clustered(self.reading.cluster, self.ranking.clusters, known))
         return (*found, *self.reading.notes, *self.source_notes)
 
 
@@ -123,6 +126,8 @@ def no_usable_rows(source: str, reading: Reading, score: Score, left_out: LeftOu
     if not left_out.skipped and reading.training and left_out.training:
         split = quoted(reading.training.column)
         return CutlineError(f"Only training rows of {source} are left. To use them, name {split} in --where.")
+    if left_out == LeftOut() and reading.count:
+        return CutlineError(f"{source}: every count in {quoted(reading.count)} is zero.")
     if not left_out.skipped:
         return CutlineError(f"No row of {source} meets --where {quoted(reading.where, 200)}.")
     label, column = quoted(reading.label), quoted(score.column)

@@ -1,7 +1,6 @@
 """Scores for a table that has none: out-of-fold probabilities from a scikit-learn pipeline."""
 
 import warnings
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,6 +15,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from cutline.base.errors import CutlineError
 from cutline.base.notes import Fitted
+from cutline.base.options import Options
 from cutline.base.progress import Progress
 from cutline.base.text import listed, plural
 from cutline.columns.class_reader import ClassReader
@@ -107,7 +107,7 @@ class _Training:
 
 
 def with_fitted_scores(
-    excerpt: Excerpt, reading: Reading, kinds: Sequence[str], progress: Progress
+    excerpt: Excerpt, reading: Reading, options: Options, progress: Progress
 ) -> tuple[Table, Reading]:
     """The rows that pass the filter with a column of scores for each kind of model, and the reading of those."""
     table = excerpt.table
@@ -116,9 +116,9 @@ def with_fitted_scores(
     labels = ClassReader({classes.positive_key}, classes.other_keys, classes.ignored_keys)
     truth, labelled = labels.read(rows[reading.label])
     used = np.arange(rows.size) if labelled is None else np.flatnonzero(labelled)
-    training = _prepare(excerpt, reading, rows if labelled is None else rows.pick(used), truth[used])
+    training = _prepare(excerpt, reading, options, rows if labelled is None else rows.pick(used), truth[used])
 
-    kinds = list(dict.fromkeys(kinds))
+    kinds = list(dict.fromkeys(options.fit))
     new_names = column_names(table.name, [*table.columns, *kinds])[len(table.columns) :]
     columns = dict(rows.columns)
     for kind, name in zip(kinds, new_names, strict=True):
@@ -144,7 +144,7 @@ def _filtered_rows(table: Table, reading: Reading, progress: Progress) -> Batch:
     return concatenated(batches, table.columns)
 
 
-def _prepare(excerpt: Excerpt, reading: Reading, rows: Batch, truth: Array) -> _Training:
+def _prepare(excerpt: Excerpt, reading: Reading, options: Options, rows: Batch, truth: Array) -> _Training:
     """Choose the features and the folds so that no row's label can be learned from anywhere but other cases."""
     name = excerpt.table.name
     if min(truth.sum(), (~truth).sum()) < _FEWEST_FOLDS:
@@ -154,7 +154,7 @@ def _prepare(excerpt: Excerpt, reading: Reading, rows: Batch, truth: Array) -> _
 
     groups = np.arange(rows.size)
     grouped_by = []
-    if subject := repeated_subject(Column(column.name, rows[column.name]) for column in columns):
+    if subject := _subject(options, reading, [Column(column.name, rows[column.name]) for column in columns]):
         groups = leaks.merged(groups, leaks.codes_of(subject.values))
         grouped_by.append(subject.name)
         left_out[subject.name] = ID
@@ -186,6 +186,13 @@ def _prepare(excerpt: Excerpt, reading: Reading, rows: Batch, truth: Array) -> _
     is_numeric = np.array([feature.is_number for feature in features])
     matrix = np.column_stack([feature.encoded for feature in features])
     return _Training(is_numeric, matrix, truth, _assign_folds(truth, groups, note.folds), note)
+
+
+def _subject(options: Options, reading: Reading, columns: list[Column]) -> Column | None:
+    """The column that --cluster names. Without that, any repeated id will do, since it costs folds little."""
+    if options.cluster is None:
+        return repeated_subject(columns)
+    return next((column for column in columns if column.name == reading.cluster), None)
 
 
 def _check_some_are_left(name: str, features: list[_Feature], left_out: dict[str, str]) -> None:

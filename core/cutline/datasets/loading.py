@@ -43,7 +43,7 @@ def load_datasets(
     if options.fit:
         from cutline.datasets.fit import with_fitted_scores
 
-        table, reading = with_fitted_scores(excerpt, choice.reading, options.fit, progress)
+        table, reading = with_fitted_scores(excerpt, choice.reading, options, progress)
         choice = replace(choice, reading=reading)
         shared.hold(table)
     try:

@@ -1,5 +1,6 @@
 """Rows on this machine, for which cutline can go back to the table."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -24,6 +25,7 @@ from cutline.tables.where import RowFilter, sql_name
 _BYTES_A_SCORE = 8
 _BYTES_AN_ORDERED_ROW = 48
 _BYTES_A_MATCHED_KEY = 48
+_KEPT_FOR_EACH_ROW = ("truth", "scores", "costs", "weights", "counts", "clusters")
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +48,8 @@ class LocalDataset(Dataset):
         return pairs_of(self, other, progress)
 
     def _predictions(self, table: Table, progress: Progress, also: Sequence[str]) -> Iterator[Predictions]:
-        own_reading = replace(self.reading, scores=(self.score,))
+        cluster = self.reading.cluster if self.ranking.clusters else None
+        own_reading = replace(self.reading, scores=(self.score,), cluster=cluster)
         for (predictions,) in PredictionReader(table, own_reading).read(progress, also):
             yield predictions
         self.shared.check_unchanged()
@@ -66,8 +69,8 @@ class LocalDataset(Dataset):
         sql = sql_name(column)
         sql_as_text = sql if table.head[column].dtype == pl.String else f"CAST({sql} AS TEXT)"
         return [
-            SliceRanking(slicing.names[code], slicing.condition(code, sql, sql_as_text), collector.ranking())
-            for code, collector in enumerate(collectors)
+            SliceRanking(name, slicing.condition(code, sql, sql_as_text), collector.ranking(of_a_part=True))
+            for code, (name, collector) in enumerate(zip(slicing.names, collectors, strict=True))
             if collector.rows
         ]
 
@@ -86,20 +89,13 @@ class LocalDataset(Dataset):
         if not self.reading.where:
             memory.require(self.name, _BYTES_AN_ORDERED_ROW * table.expected_rows)
 
-        places, truth, scores, costs = [], [], [], []
+        columns = defaultdict[str, list[Array]](list)
         for predictions in self._predictions(table, progress, also=[]):
-            places.append(predictions.align(predictions.batch.places))
-            truth.append(predictions.truth)
-            scores.append(predictions.scores)
-            if predictions.costs is not None:
-                costs.append(predictions.costs)
-
-        return ScoredRows(
-            places=np.concatenate(places),
-            truth=np.concatenate(truth),
-            scores=np.concatenate(scores),
-            costs=np.concatenate(costs) if costs else None,
-        )
+            columns["places"].append(predictions.align(predictions.batch.places))
+            for name in _KEPT_FOR_EACH_ROW:
+                if (values := getattr(predictions, name)) is not None:
+                    columns[name].append(values)
+        return ScoredRows(**{name: np.concatenate(pieces) for name, pieces in columns.items()})
 
     def cells(self, column: str, progress: Progress) -> Batch:
         """One column, for the rows that `rows` gives. The last is kept, as each other model may ask for it."""

@@ -148,7 +148,8 @@ def _if_it_holds_up(a: Model, b: Model, progress: Progress) -> Pairs | None:
     for match in _proposals(a, b, progress):
         rows_a, rows_b = a.rows(progress), b.rows(progress)
         if _holds_up(match, rows_a.truth, rows_b.truth, least_share):
-            return match.pairs(rows_a, rows_b)
+            pairs = match.pairs(rows_a, rows_b)
+            return pairs if pairs.weigh_alike else None
     return None
 
 

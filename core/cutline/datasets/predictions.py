@@ -9,6 +9,7 @@ from cutline.base.accounting import LeftOut
 from cutline.base.progress import Progress
 from cutline.columns.class_reader import ClassReader, Membership
 from cutline.columns.reading import Cost, Reading, Score, Subset
+from cutline.datasets.clusters import cluster_keys
 from cutline.datasets.own_cut import OwnCut
 from cutline.ranking.sorting import Array
 from cutline.tables.numbers import NumberReader, complement
@@ -17,6 +18,7 @@ from cutline.tables.where import RowFilter
 
 MAX_AMOUNT = 1e60
 """Weights and costs stay below this, so that products of their sums are finite."""
+MAX_COUNT = 1e12
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,9 @@ class Predictions:
     weights: Array | None
     costs: Array | None
     """What it costs to get each row wrong, where a cost is a column."""
+    counts: Array | None
+    clusters: Array | None
+    """A key that the rows of one cluster share."""
 
     def align(self, values: Array) -> Array:
         """Values for the batch's rows, without those for the rows that were skipped."""
@@ -50,6 +55,8 @@ class _Cells:
     truth: Array
     labelled: Array | None
     numbers: dict[str, Array]
+    counts: Array | None
+    clusters: Array | None
 
 
 class _Model:
@@ -101,6 +108,8 @@ class PredictionReader:
         """
         watchers = {column: ClassReader(keys, ()) for column, keys in (watched or {}).items()}
         as_written = [*self._class_columns(), *self._filter.columns.values(), *also, *watchers]
+        if self._reading.cluster:
+            as_written.append(self._reading.cluster)
         parsed_early = set(self._numbers) - set(as_written)
         for whole in self._table.read([*as_written, *self._numbers], progress, parsed_early):
             for column, watcher in watchers.items():
@@ -118,17 +127,36 @@ class PredictionReader:
         filtered = held_out = self._filter.apply(whole)
         if self._training and filtered.size:
             held_out = filtered.keep(~self._training.read(filtered).chosen)
-        for model in self._models:
-            model.left_out.by_filter += whole.size - filtered.size
-            model.left_out.training += filtered.size - held_out.size
+        if held_out is not whole:
+            read, past_filter, wanted = map(self._rows_in, (whole, filtered, held_out))
+            for model in self._models:
+                model.left_out.by_filter += read - past_filter
+                model.left_out.training += past_filter - wanted
         return held_out
+
+    def _rows_in(self, batch: Batch) -> int:
+        """With the rows that each stands for. One that is left out may have no count, and is then one row."""
+        if self._reading.count is None or not batch.size:
+            return batch.size
+        counts = NumberReader().read(batch[self._reading.count]).floats
+        return int(np.where(_is_a_count(counts), counts, 1).sum(dtype=np.float64))
 
     def _cells(self, batch: Batch) -> _Cells:
         truth, labelled = self._labels.read(batch[self._reading.label])
         numbers = {}
         for column, reader in self._numbers.items():
             numbers[column] = self._table.numbers(batch, column, reader)
-        return _Cells(batch, truth, labelled, numbers)
+        cluster = self._reading.cluster
+        clusters = cluster_keys(batch[cluster]) if cluster else None
+        return _Cells(batch, truth, labelled, numbers, self._counts(batch, numbers), clusters)
+
+    def _counts(self, batch: Batch, numbers: dict[str, Array]) -> Array | None:
+        if (column := self._reading.count) is None:
+            return None
+        counts = numbers[column].astype(np.float64, copy=False)
+        problem = "but a count must be a whole number that is not negative. For fractions, use --weight."
+        self._refuse_any(~_is_a_count(counts), batch, column, problem)
+        return counts
 
     def _predictions(self, cells: _Cells, model: _Model) -> Predictions:
         calls = model.calls.read(cells.batch) if model.calls else None
@@ -143,8 +171,16 @@ class PredictionReader:
             weights = _only(self._amounts(cells, self._reading.weight, usable, "weight"), usable)
         if self._reading.cost_columns:
             costs = _only(self._costs(cells, usable), usable)
-        truth = _only(cells.truth, usable)
-        return Predictions(cells.batch, usable, truth, _only(scores, usable), weights, costs)
+        return Predictions(
+            batch=cells.batch,
+            usable=usable,
+            truth=_only(cells.truth, usable),
+            scores=_only(scores, usable),
+            weights=weights,
+            costs=costs,
+            counts=None if cells.counts is None else _only(cells.counts, usable),
+            clusters=None if cells.clusters is None else _only(cells.clusters, usable),
+        )
 
     def _costs(self, cells: _Cells, usable: Array | None) -> Array:
         def of_class(cost: Cost, members: Array) -> Array | float:
@@ -160,12 +196,19 @@ class PredictionReader:
         """A column of weights or costs, checked in the rows that are `used`."""
         values = cells.numbers[column].astype(np.float64, copy=False)
         allowed = (values >= 0) & (values < MAX_AMOUNT)
-        wrong = np.flatnonzero(_both(~allowed, used))
-        if len(wrong):
-            first = int(wrong[0])
-            problem = f"but a {kind} must be a finite number that is not negative."
-            raise self._table.error(cells.batch.places[first], column, cells.batch[column][first], problem)
+        problem = f"but a {kind} must be a finite number that is not negative."
+        self._refuse_any(_both(~allowed, used), cells.batch, column, problem)
         return values
+
+    def _refuse_any(self, wrong: Array, batch: Batch, column: str, problem: str) -> None:
+        if wrong.any():
+            first = int(wrong.argmax())
+            raise self._table.error(batch.places[first], column, batch[column][first], problem)
+
+
+def _is_a_count(values: Array) -> Array:
+    whole: Array = (values >= 0) & (values <= MAX_COUNT) & (values == np.floor(values))
+    return whole
 
 
 def _scores(cells: _Cells, score: Score, calls: Membership | None) -> Array:
@@ -188,12 +231,14 @@ def _usable_rows(cells: _Cells, model: _Model, scores: Array) -> Array | None:
     usable = _both(~np.isnan(scores), labelled) if np.isnan(scores.min()) else labelled
 
     def count(mask: Array | None) -> int:
+        if cells.counts is not None:
+            return int(_only(cells.counts, mask).sum())
         return cells.batch.size if mask is None else int(np.count_nonzero(mask))
 
-    model.left_out.of_other_models += cells.batch.size - count(own)
+    model.left_out.of_other_models += count(None) - count(own)
     model.left_out.no_label += count(own) - count(labelled)
     model.left_out.no_score += count(labelled) - count(usable)
-    return usable
+    return usable if cells.counts is None else _both(cells.counts > 0, usable)
 
 
 # In these two, a mask of None stands for every row, which spares the usual batch a copy.

@@ -2,7 +2,7 @@
 
 Recall and FPR move one way with the threshold, so each is restated on an exact one-sided (Clopper-Pearson) bound,
 which stays valid wherever the search ends. Precision does not, so the search is kept to the cuts that pass a
-sequence of exact tests.
+sequence of exact tests. Rows with weights or in clusters count as the independent rows that they are *worth*.
 """
 
 from dataclasses import dataclass, replace
@@ -18,6 +18,8 @@ from cutline.metrics.counts import FLAGGED, NEGATIVES, POSITIVES, Counts
 from cutline.metrics.deployment import Deployment
 from cutline.ranking.ranking import Ranking
 from cutline.ranking.sorting import Array, Numbers
+from cutline.statistics.tally import members
+from cutline.statistics.uncertainty import Uncertainty
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class _Evidence:
     """A condition, and the rows that can bear it out."""
 
     condition: Condition
-    rows: int
+    rows: float
     noun: str
     scale: float
     """What one trial counts for in the cells."""
@@ -59,18 +61,36 @@ class _Evidence:
         return limit.bound if limit.is_floor else 1 - limit.bound
 
 
-def certify(ranking: Ranking, deployment: Deployment, goal: Goal) -> Certified:
-    """Restate the conditions of a goal that has a confidence. They share its risk equally."""
-    assert goal.confidence is not None
-    if ranking.weighted:
-        raise CutlineError("Confidence needs unweighted rows, because a sum of weights is not a sample size.")
+Worths = dict[Condition, float]
+"""For each condition, how many independent rows one unit of mass is worth."""
+
+
+def worths_at(cut: float, uncertainty: Uncertainty, goal: Goal) -> Worths:
+    """Leaves out a condition that has no rows there."""
+    tally = uncertainty.tally(cut)
+    worths = {}
+    for condition in goal.conditions:
+        above, below = condition.metric.above, condition.metric.below
+        if mass := float(tally.masses @ members(below)):
+            worths[condition] = tally.share(above, below).trials / mass
+    return worths
+
+
+def check_can_certify(uncertainty: Uncertainty, deployment: Deployment, goal: Goal) -> None:
+    if uncertainty.obstacle:
+        raise CutlineError(f"Cannot promise anything with confidence, because {uncertainty.obstacle}.")
     for condition in goal.conditions:
         _require_a_bound(condition, deployment)
+
+
+def certify(ranking: Ranking, deployment: Deployment, goal: Goal, worths: Worths) -> Certified:
+    """Restate the conditions of a goal that has a confidence. They share its risk equally."""
+    assert goal.confidence is not None
     conditions = _without_weaker_precisions(goal.conditions)
     risk = (1 - goal.confidence) / len(conditions)
     parts = []
     for condition in conditions:
-        evidence = _evidence_for(condition, ranking, deployment, risk)
+        evidence = _evidence_for(condition, ranking, deployment, risk, worths.get(condition, 1))
         # No sample shows a floor of 1, and one hit proves a floor of 0, so neither needs a sequence.
         if condition.metric.is_share_of(FLAGGED) and 0 < evidence.floor < 1:
             parts.append(_in_sequence(evidence, ranking, deployment, goal.confidence))
@@ -107,10 +127,15 @@ def _without_weaker_precisions(conditions: tuple[Condition, ...]) -> list[Condit
     return [condition for condition in conditions if condition is highest or condition not in precisions]
 
 
-def _evidence_for(condition: Condition, ranking: Ranking, deployment: Deployment, risk: float) -> _Evidence:
+def _evidence_for(
+    condition: Condition, ranking: Ranking, deployment: Deployment, risk: float, worth: float
+) -> _Evidence:
+    noun, side, scale = "positives", ranking.positive, deployment.scales.positive
     if condition.metric.is_share_of(NEGATIVES):
-        return _Evidence(condition, ranking.negative.rows, "negatives", deployment.scales.negative, risk)
-    return _Evidence(condition, ranking.positive.rows, "positives", deployment.scales.positive, risk)
+        noun, side, scale = "negatives", ranking.negative, deployment.scales.negative
+    if worth != 1:
+        noun = f"independent {noun}"
+    return _Evidence(condition, side.mass * worth, noun, scale / worth, risk)
 
 
 def _in_sequence(evidence: _Evidence, ranking: Ranking, deployment: Deployment, confidence: float) -> Certified:
@@ -173,5 +198,5 @@ def _too_few(evidence: _Evidence, confidence: float) -> str:
         return ""
     return (
         f"Showing {text} with {percent(confidence)} confidence takes at least "
-        f"{needed:,} {evidence.noun}, and there are {evidence.rows:,}."
+        f"{needed:,} {evidence.noun}, and there are {evidence.rows:,.0f}."
     )

@@ -4,21 +4,25 @@ The scores are split into segments. Inside one, TP and FP lie in a box, and ever
 box's corners. Segments whose corners cannot beat the best point so far are never opened.
 """
 
+import math
 import sys
 from dataclasses import dataclass, replace
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
 from cutline.base.errors import CutlineError
 from cutline.decision.conditions import Condition
-from cutline.decision.confidence import certify
+from cutline.decision.confidence import certify, check_can_certify, worths_at
 from cutline.decision.goals import Goal
 from cutline.metrics.counts import Counts
 from cutline.metrics.deployment import Deployment
 from cutline.ranking.ranking import ByClass, Ranking
-from cutline.ranking.sorting import Array, sorted_distinct
+from cutline.ranking.sorting import Array, Numbers, sorted_distinct
+from cutline.statistics.uncertainty import Uncertainty
 
+_MOST_SEARCHES = 5
 _SEGMENTS = 1024  # For each class.
 _SEGMENTS_AT_ONCE = 16
 _UNDEFINED = -sys.float_info.max  # The merit of an undefined value, which any other beats.
@@ -38,24 +42,64 @@ class Found:
 
 def rounding_tolerance(ranking: Ranking, deployment: Deployment) -> float:
     """How far apart, relatively, two values can be and still be one number, rounded twice."""
-    has_row_costs = any(side.tail_cost is not None for side in ranking.classes)
-    if ranking.weighted or has_row_costs or deployment.prevalence is not None:
+    if ranking.weighted or ranking.has_row_costs or deployment.prevalence is not None:
         return _ROUNDING_OF_SUMS
     return _ROUNDING_OF_ONE_DIVISION
 
 
-def search(ranking: Ranking, deployment: Deployment, goal: Goal) -> Found:
+def search(uncertainty: Uncertainty, deployment: Deployment, goal: Goal) -> Found:
     """The best cut for a goal, among every distinct score."""
     if deployment.cost_fp is None and any(metric.needs_costs for metric in goal.metrics):
         raise CutlineError("This goal needs costs. Pass --cost-fp and --cost-fn, or press $ in the app.")
-    tolerance = rounding_tolerance(ranking, deployment)
-    if goal.confidence is None:
-        best = _Search(ranking, deployment, goal, tolerance).best_of_all()
-        return Found(best.cut, best.meets_goal)
-    certified = certify(ranking, deployment, goal)
-    cautious = _Search(ranking, deployment, replace(goal, conditions=certified.conditions), tolerance)
-    best = cautious.best_of_all() if certified.cuts is None else cautious.best_of(certified.cuts)
+    ranking = uncertainty.ranking
+    plain = _Search(ranking, deployment, goal, rounding_tolerance(ranking, deployment))
+    if goal.confidence is not None:
+        check_can_certify(uncertainty, deployment, goal)
+        return _with_confidence(plain, uncertainty)
+    best = plain.best_of_all()
+    return Found(best.cut, best.meets_goal)
+
+
+def _with_confidence(plain: "_Search", uncertainty: Uncertainty) -> Found:
+    """What rows are worth depends on the cut, so search again while the cut that is found makes them worth less."""
+    goal = plain.goal
+    worths = worths_at(plain.best_of_all().cut, uncertainty, goal)
+    for _ in range(_MOST_SEARCHES):
+        certified = certify(plain.ranking, plain.deployment, goal, worths)
+        cautious = replace(plain, goal=replace(goal, conditions=certified.conditions))
+        best = cautious.best_of_all() if certified.cuts is None else cautious.best_of(certified.cuts)
+        there = worths_at(best.cut, uncertainty, goal)
+        lower = {condition: worth for condition, worth in there.items() if worth < worths.get(condition, math.inf)}
+        if not lower:
+            break
+        worths |= lower
     return Found(best.cut, best.meets_goal and not certified.obstacle, certified.obstacle)
+
+
+class Judged(NamedTuple):
+    """How each of some points does by a goal."""
+
+    shortfall: Array
+    merit: Array
+    is_best: Array
+
+
+def judged(goal: Goal, counts: Counts, tolerance: float) -> Judged:
+    """Compare points along the last axis of their counts. Several are best only if their TP and FP are the same."""
+    merit = np.nan_to_num(goal.sign * goal.metric.values(counts), nan=_UNDEFINED)
+    shortfall = np.zeros(merit.shape)
+    for condition in goal.conditions:
+        shortfall += condition.limit.shortfall(condition.metric.values(counts), tolerance)
+
+    def highest(values: Array, among: Array, slack: float = 0) -> Numbers:
+        top = values.max(axis=-1, keepdims=True, where=among, initial=-np.inf)
+        reach = slack * abs(np.where(top > _UNDEFINED, top, 0))
+        return np.logical_and(among, values >= top - reach)
+
+    nearest = highest(-shortfall, among=np.ones(merit.shape, bool))
+    tied = highest(merit, nearest, tolerance)
+    # Of the points that no other beats on both TP and FP, this one flags fewest.
+    return Judged(shortfall, merit, highest(counts.tp, among=highest(-counts.fp, tied)))
 
 
 @dataclass(frozen=True)
@@ -118,16 +162,8 @@ class _Search:
 
     def best_of(self, cuts: Array) -> _Candidate:
         counts = self.deployment.counts(self.ranking, cuts)
-        shortfall = np.zeros(len(cuts))
-        for condition in self.goal.conditions:
-            shortfall += condition.limit.shortfall(condition.metric.values(counts), self.tolerance)
-        merit = np.nan_to_num(self._merit(counts), nan=_UNDEFINED)
-        nearest = np.flatnonzero(shortfall == shortfall.min())
-        top = merit[nearest].max()
-        tied = nearest[merit[nearest] >= top - self._slack(top)]
-        # Of the points that no other beats on both TP and FP, this one flags fewest.
-        fewest_fp_then_most_tp = np.lexsort((-counts.tp[tied], counts.fp[tied]))
-        best = tied[fewest_fp_then_most_tp[0]]
+        shortfall, merit, is_best = judged(self.goal, counts, self.tolerance)
+        best = int(is_best.argmax())
         return _Candidate(
             cut=float(cuts[best]),
             shortfall=float(shortfall[best]),

@@ -21,6 +21,8 @@ class Deployment:
     prevalence: float | None = None
     scales: ByClass[float] = UNSCALED
     """What one positive and one negative count for at that prevalence."""
+    of_a_part: bool = False
+    """The rows are a slice. They take the scales of the whole, and so have a prevalence of their own."""
 
     @classmethod
     def of(cls, ranking: Ranking, costs: tuple[float | None, float | None], prevalence: float | None) -> "Deployment":
@@ -68,14 +70,19 @@ class Deployment:
             probability=probability,
         )
 
-    def rows_behind(self, counts: Counts) -> Counts:
-        """One point's cells as whole numbers of rows, before any rescaling. Intervals and tests need those."""
-        return Counts(
-            tp=round(counts.tp / self.scales.positive),
-            fp=round(counts.fp / self.scales.negative),
-            fn=round(counts.fn / self.scales.positive),
-            tn=round(counts.tn / self.scales.negative),
-        )
+    def like(self, point: Counts, tp: Numbers, fp: Numbers, fn: Numbers, tn: Numbers) -> Counts:
+        """Other masses in the four cells, rescaled as `point` was and to its total. Every mistake costs alike."""
+        positive, negative = self.scales
+        if self.prevalence is not None and not self.of_a_part:
+            positive = point.positives / (tp + fn)
+            negative = point.negatives / (fp + tn)
+        to_total = point.sum() / (positive * (tp + fn) + negative * (fp + tn))
+        positive, negative = positive * to_total, negative * to_total
+        fp_cost = fn_cost = math.nan
+        if self.cost_fp is not None and self.cost_fn is not None:
+            fp_cost = self.cost_fp * negative * fp
+            fn_cost = self.cost_fn * positive * fn
+        return Counts(positive * tp, negative * fp, positive * fn, negative * tn, fp_cost, fn_cost, point.probability)
 
 
 def _as_probability(ranking: Ranking, cuts: float | Array) -> Numbers:

@@ -37,7 +37,9 @@ METRIC_NAMES = {name: metric for metric in _NAMED for name in (metric.name, *met
 def normal_name(name: str) -> str:
     """A name as the table spells it: "Youden's J" becomes "youdens_j"."""
     plain = name.strip().lower().replace("'", "")
-    return re.sub(r"[\s_-]+", "_", plain)
+    plain = plain.replace("−", "-")
+    # The hyphen that ends lr- joins no words.
+    return re.sub(r"[\s_-]+(?=.)", "_", plain)
 
 
 def find_metric(name: str) -> Metric:

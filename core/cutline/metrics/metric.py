@@ -6,9 +6,12 @@ from typing import Literal
 
 import numpy as np
 
-from cutline.base.text import amount, fixed
+from cutline.base.text import amount, fixed, span
 from cutline.metrics.counts import CELLS, Cells, Counts
 from cutline.ranking.sorting import Numbers
+
+_WHOLE_FROM = 5
+"""The width of an amount's interval from which fractions say nothing."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,6 +51,13 @@ class Metric:
     def show(self, value: float | None) -> str:
         """A value of this metric, rounded for people."""
         return amount(value) if self.kind == "amount" else fixed(value)
+
+    def show_span(self, interval: tuple[float, float] | None, places: int = 3) -> str:
+        """An interval of this metric, or nothing if there is none."""
+        if interval is None or self.kind != "amount":
+            return span(interval, places)
+        low, high = interval
+        return span(interval, 0) if high - low >= _WHOLE_FROM else f"{amount(low)}–{amount(high)}"
 
     def is_share_of(self, cells: Cells) -> bool:
         """Whether it is a share, out of exactly these cells."""

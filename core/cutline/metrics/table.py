@@ -206,6 +206,30 @@ _TABLE = (
         above=("tp", "fp"),
         needs_probabilities=True,
     ),
+    Metric(
+        name="lr+",
+        label="LR+",
+        aliases=("positive_likelihood_ratio", "plr"),
+        kind="ratio",
+        compute=lambda c: np.divide(c.tp * c.negatives, c.fp * c.positives),
+        formula="recall / FPR",
+        meaning="how many times a flag multiplies the odds of {positive}",
+        undefined="no actual {negative} is flagged, or there is no {positive}",
+        above=("tp",),
+        below=("fp",),
+    ),
+    Metric(
+        name="lr-",
+        label="LR−",
+        aliases=("negative_likelihood_ratio", "nlr"),
+        kind="ratio",
+        compute=lambda c: np.divide(c.fn * c.negatives, c.tn * c.positives),
+        formula="FNR / specificity",
+        meaning="how many times the absence of a flag multiplies the odds of {positive}",
+        undefined="every actual {negative} is flagged, or there is no {positive}",
+        above=("fn",),
+        below=("tn",),
+    ),
 )
 
 METRICS = {metric.name: metric for metric in _TABLE}

@@ -7,7 +7,7 @@ A *mass* is a number of rows or, where rows have weights, the sum of their weigh
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Generic, Literal, NamedTuple, TypeVar
 
 import numpy as np
@@ -50,6 +50,12 @@ class ClassScores:
     """`tail[i]` is the mass of `scores[i:]`. Without it, each score is one row."""
     tail_cost: Array | None = None
     """The same sum of what it costs to get each row wrong."""
+    tail_squares: Array | None = None
+    """The same sum of squared weights, if rows have weights. It says how much a mass would vary."""
+    clusters: Array | None = None
+    """For each score, a key that the rows of one cluster share."""
+    heaviest: float = 1.0
+    """The largest weight of one row."""
 
     @cached_property
     def mass(self) -> float:
@@ -72,6 +78,26 @@ class ClassScores:
             return self.mass_from(index)
         return self.tail_cost[index]
 
+    def squares_from(self, index: int | Array) -> Numbers:
+        """The sum of the squared weights of `scores[index:]`, where a row without a weight has 1."""
+        if self.tail_squares is None:
+            return self.mass_from(index)
+        return self.tail_squares[index]
+
+    def masses(self, start: int = 0, stop: int | None = None) -> Numbers:
+        """The mass of each of `scores[start:stop]`, or just 1 if each is one row."""
+        return _terms_of(self.tail, start, stop)
+
+    def squares(self) -> Numbers:
+        """As `masses`, for the squared weights."""
+        return self.masses() if self.tail_squares is None else _terms_of(self.tail_squares, 0, None)
+
+    @property
+    def effective_rows(self) -> float:
+        """How many rows of equal weight would say as much (Kish)."""
+        squares = float(self.squares_from(0))
+        return self.mass * (self.mass / squares) if squares else 0.0
+
     def mass_at_least(self, cuts: ArrayLike) -> Numbers:
         """The mass that each cut flags."""
         return self.mass_from(self.index(cuts))
@@ -93,56 +119,85 @@ class ClassScores:
         return found
 
 
+def _terms_of(tail: Array | None, start: int, stop: int | None) -> Numbers:
+    if tail is None:
+        return 1.0
+    return tail[:-1][start:stop] - tail[1:][start:stop]
+
+
 class UnsortedClass(NamedTuple):
     """One class's rows, as they were read."""
 
     scores: Array
     weights: Array | None = None
     costs: Array | None = None
+    counts: Array | None = None
+    """How many rows each one stands for."""
+    clusters: Array | None = None
 
     @property
     def only_scores(self) -> bool:
         """Nothing has to follow the scores as they are sorted, so a plain sort will do."""
-        return self.weights is None and self.costs is None
+        return all(column is None for column in self[1:])
+
+    @property
+    def rows(self) -> int:
+        return len(self.scores) if self.counts is None else int(self.counts.sum())
+
+
+def product_of(*factors: Array | None) -> Array | None:
+    """The product of those that are there, if any is."""
+    present = [factor for factor in factors if factor is not None]
+    return reduce(np.multiply, present) if present else None
 
 
 def rank_classes(*classes: UnsortedClass) -> list[ClassScores]:
     """Sort each class. The scores are sorted where they lie, so the caller gives them up."""
     sort_in_place(*(each.scores for each in classes if each.only_scores))
-    with_sums = in_parallel(_rank_with_sums, [each for each in classes if not each.only_scores])
+    summed = in_parallel(_rank_with_sums, [each for each in classes if not each.only_scores])
     ranked = []
     for each in classes:
         if each.only_scores:
             ranked.append(ClassScores(each.scores, rows=len(each.scores)))
         else:
-            ranked.append(next(with_sums))
+            ranked.append(next(summed))
     return ranked
 
 
 def _rank_with_sums(unsorted: UnsortedClass) -> ClassScores:
-    scores, weights, costs = _weighed(unsorted)
-    ranked, order = sorted_with_order(scores)
-    scores[:] = ranked
+    kept = _without_weightless(unsorted)
+    ranked, order = sorted_with_order(kept.scores)
+    kept.scores[:] = ranked
     del ranked  # Before the sums take as much memory again.
-    tail = None if weights is None else tail_sums(weights, order)
-    tail_cost = None if costs is None else tail_sums(costs, order)
-    return ClassScores(scores, len(unsorted.scores), tail, tail_cost)
+    return with_sums(kept, unsorted.rows, order)
 
 
-def _weighed(unsorted: UnsortedClass) -> UnsortedClass:
-    """The rows that weigh anything, with each cost multiplied by its weight."""
-    scores, weights, costs = unsorted
-    if weights is None:
+def with_sums(columns: UnsortedClass, rows: int, order: Array) -> ClassScores:
+    """From columns whose scores have been sorted, and whose others are yet to be taken in that `order`."""
+    scores, weights, costs, counts, clusters = columns
+    masses = product_of(weights, counts)
+
+    def summed(values: Array | None) -> Array | None:
+        return None if values is None else tail_sums(values, order)
+
+    return ClassScores(
+        scores,
+        rows,
+        tail=summed(masses),
+        tail_cost=None if costs is None else summed(product_of(costs, masses)),
+        tail_squares=None if weights is None else summed(product_of(weights, masses)),
+        clusters=None if clusters is None else clusters.take(order),
+        heaviest=1.0 if weights is None or not len(order) else float(weights.max()),
+    )
+
+
+def _without_weightless(unsorted: UnsortedClass) -> UnsortedClass:
+    """A weightless row would be a threshold that changes nothing."""
+    if unsorted.weights is None or unsorted.weights.all():
         return unsorted
-    if costs is not None:
-        costs = costs * weights
-    if weights.all():
-        return UnsortedClass(scores, weights, costs)
-    # A weightless row would be a threshold that changes nothing.
-    kept = weights > 0
-    if costs is not None:
-        costs = costs[kept]
-    return UnsortedClass(scores[kept], weights[kept], costs)
+    kept = unsorted.weights > 0
+    scores, *others = unsorted
+    return UnsortedClass(scores[kept], *(None if column is None else column[kept] for column in others))
 
 
 def tail_sums(values: Array, order: Array) -> Array:
@@ -177,9 +232,18 @@ class Ranking:
     positive: ClassScores
     negative: ClassScores
     lower_is_positive: bool = False
-    weighted: bool = False
-    """Masses are sums of weights, and so say nothing about how many rows were seen."""
     bands: Bands | None = None
+    clusters: int | None = None
+    """How many clusters the rows fall into, if they are not independent."""
+
+    @property
+    def weighted(self) -> bool:
+        """Masses are sums of weights, and not numbers of rows."""
+        return self.positive.tail_squares is not None
+
+    @property
+    def has_row_costs(self) -> bool:
+        return any(side.tail_cost is not None for side in self.classes)
 
     @property
     def classes(self) -> ByClass[ClassScores]:

@@ -1,12 +1,13 @@
 """The rows behind the counts. Only this and paired tests need to know which row is which."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
 import numpy as np
 
 from cutline.base.threads import in_parallel
-from cutline.ranking.ranking import ByClass
+from cutline.ranking.clusters import count_clusters
+from cutline.ranking.ranking import ByClass, ClassScores, Ranking, UnsortedClass, with_sums
 from cutline.ranking.sorting import Array, sorted_with_order
 
 
@@ -51,14 +52,20 @@ class ScoredRows:
     scores: Array
     """Oriented as in the ranking."""
     costs: Array | None = None
+    weights: Array | None = None
+    counts: Array | None = None
+    clusters: Array | None = None
 
     def subset(self, positions: Array) -> "ScoredRows":
-        """These rows, without their costs."""
-        return ScoredRows(
-            places=self.places[positions],
-            truth=self.truth[positions],
-            scores=self.scores[positions],
-        )
+        """Only these rows."""
+        columns = {each.name: getattr(self, each.name) for each in fields(self)}
+        return replace(self, **{name: values[positions] for name, values in columns.items() if values is not None})
+
+    def count(self, members: Array | None = None) -> int:
+        """How many rows these stand for: all of them, or those that a mask picks."""
+        if self.counts is not None:
+            return int(self.counts.sum(where=True if members is None else members))
+        return len(self.truth) if members is None else int(np.count_nonzero(members))
 
     @cached_property
     def ranked(self) -> ByClass[RankedRows]:
@@ -70,6 +77,17 @@ class ScoredRows:
             return RankedRows(scores, positions.take(order))
 
         return ByClass(*in_parallel(rank, (self.truth, ~self.truth)))
+
+    def ranking(self) -> Ranking:
+        """Of just these rows. Each class is in the order of `ranked`."""
+
+        def ranked(side: RankedRows) -> ClassScores:
+            columns = (self.weights, None, self.counts, self.clusters)
+            rows = UnsortedClass(side.scores, *(None if each is None else each[side.positions] for each in columns))
+            return with_sums(rows, rows.rows, order=np.arange(0 if rows.only_scores else len(side.scores)))
+
+        positive, negative = map(ranked, self.ranked)
+        return Ranking(positive, negative, clusters=None if self.clusters is None else count_clusters([self.clusters]))
 
     def flagged(self, cut: float) -> Array:
         """For each row, whether `cut` flags it."""

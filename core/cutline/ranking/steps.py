@@ -23,6 +23,11 @@ class Steps:
     fp: Array
     tp_above: Array
     fp_above: Array
+    positive_edges: Array
+    """Where each step starts among the positive scores, and then where the last one ends."""
+    negatives_from: Array
+    negatives_above: Array
+    """The indexes from which the negative scores make up `fp` and `fp_above`."""
 
     @property
     def gain(self) -> Array:
@@ -62,7 +67,15 @@ def steps_between(ranking: Ranking, start: int, stop: int) -> Steps:
     left, right = locate(negative, values)
     fp = negative.mass_from(left)
     fp_above = fp if right is left else negative.mass_from(right)
-    return Steps(tp=tp[:-1], fp=fp, tp_above=tp[1:], fp_above=fp_above)
+    return Steps(
+        tp=tp[:-1],
+        fp=fp,
+        tp_above=tp[1:],
+        fp_above=fp_above,
+        positive_edges=edges,
+        negatives_from=left,
+        negatives_above=right,
+    )
 
 
 def locate(side: ClassScores, values: Array) -> tuple[Array, Array]:
@@ -81,6 +94,16 @@ def locate(side: ClassScores, values: Array) -> tuple[Array, Array]:
     right = left.copy()
     right[tied] = start + window.searchsorted(values[tied], "right")
     return left, right
+
+
+def mass_below(side: ClassScores, values: Array) -> Array:
+    """For each of ascending `values`, the mass of a class that is lower. A tie counts half."""
+    below = np.empty(len(values))
+    for start in range(0, len(values), CHUNK):
+        chunk = slice(start, start + CHUNK)
+        left, right = locate(side, values[chunk])
+        below[chunk] = side.mass - (side.mass_from(left) + side.mass_from(right)) / 2
+    return below
 
 
 def _count_below(scores: Array, values: Array) -> Array:

@@ -9,7 +9,8 @@ from typing import Literal
 from cutline.base.accounting import LeftOut
 from cutline.base.notes import Note
 from cutline.columns.reading import Reason
-from cutline.statistics.intervals import Interval
+from cutline.decision.new_data import OnNewData
+from cutline.statistics.shares import Interval
 
 SCHEMA = 1
 
@@ -75,6 +76,7 @@ class ModelRecord:
     results: Results = field(metadata=INLINE)
     bounds: dict[str, Interval]
     calibration: tuple[BinRecord, ...]
+    on_new_data: OnNewData | None = field(metadata=IF_ASKED)
     holdout: HoldoutRecord | None = field(metadata=IF_ASKED)
     by: str | None = field(metadata=IF_ASKED)
     slices: dict[str, SliceRecord] | None = field(metadata=IF_ASKED)
@@ -127,3 +129,4 @@ class Record:
     models: tuple[ModelRecord, ...]
     requirements: tuple[Verdict, ...]
     comparisons: tuple[ComparisonRecord, ...] | None = field(metadata=IF_ASKED)
+    methods: tuple[str, ...]

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cutline.base.notes import Optimistic
 from cutline.base.version import __version__
 from cutline.evaluation import Evaluation
 from cutline.metrics.counts import CELLS
 from cutline.metrics.table import METRICS
 from cutline.report.command import command_for
+from cutline.report.methods import methods_of
 from cutline.report.record import (
     BinRecord,
     ComparisonRecord,
@@ -39,6 +39,7 @@ def record_of(decision: Decision, verdicts: Sequence[Verdict] = ()) -> Record:
         models=models,
         requirements=tuple(verdicts),
         comparisons=comparisons or None,
+        methods=methods_of(decision),
     )
 
 
@@ -46,9 +47,6 @@ def _model(decision: Decision, index: int) -> ModelRecord:
     study = decision.study
     model = study.models[index]
     rule = decision.rules[index]
-    notes = model.noted
-    if decision.goal and not study.holdouts:
-        notes = (*notes, Optimistic())
     return ModelRecord(
         name=study.names[index],
         source=model.source,
@@ -58,20 +56,21 @@ def _model(decision: Decision, index: int) -> ModelRecord:
         negative=model.negative,
         skipped=model.skipped,
         left_out=model.left_out,
-        notes=notes,
+        notes=model.noted,
         reasons=study.datasets[index].reading.reasons,
         rule=rule.operator,
         threshold=rule.threshold,
         results=_results(model, rule.threshold),
         bounds=model.bounds,
         calibration=tuple(_bin(each) for each in model.calibration.bins),
+        on_new_data=decision.on_new_data(index),
         holdout=_holdout(decision, index),
         by=study.request.options.by,
         slices=_slices(decision, index),
     )
 
 
-def _results(model: Evaluation, threshold: float, bootstrap: bool = True) -> Results:
+def _results(model: Evaluation, threshold: float) -> Results:
     point = model.at(threshold)
     return Results(
         rows=model.rows,
@@ -79,7 +78,7 @@ def _results(model: Evaluation, threshold: float, bootstrap: bool = True) -> Res
         counts={cell: point[cell] for cell in CELLS},
         metrics={name: point.value(metric) for name, metric in METRICS.items()},
         summary=model.summary,
-        intervals=model.intervals(point, bootstrap),
+        intervals=model.intervals(point),
     )
 
 
@@ -113,12 +112,13 @@ def _slices(decision: Decision, index: int) -> dict[str, SliceRecord] | None:
     if column is None:
         return None
     slices = decision.study.slices(index, column)
-    overall = decision.point(index)
+    threshold = decision.rules[index].threshold
+    whole = decision.study.models[index].tally(threshold)
     records = {}
     for name, part in slices.items():
-        signs = part.differences(part.evaluation.at(overall.threshold), overall, len(slices))
+        signs = part.differences(threshold, whole, len(slices))
         records[name] = SliceRecord(
-            results=_results(part.evaluation, overall.threshold, bootstrap=False),
+            results=_results(part.evaluation, threshold),
             differs={metric: "higher" if sign > 0 else "lower" for metric, sign in signs.items()},
             too_small=part.small,
         )
@@ -141,4 +141,4 @@ def _comparison(decision: Decision, a: int, b: int, test: Comparison) -> Compari
     cut_a = study.models[a].ranking.cut(decision.rules[a].threshold)
     cut_b = study.models[b].ranking.cut(decision.rules[b].threshold)
     only_a, only_b = test.pairs.only_right(cut_a, cut_b)
-    return replace(record, paired_rows=len(test.pairs.a.truth), only_a_right=only_a, only_b_right=only_b)
+    return replace(record, paired_rows=test.pairs.rows, only_a_right=only_a, only_b_right=only_b)

@@ -1,7 +1,7 @@
 """A record as headings, sentences and tables, for the text and Markdown reports to lay out."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 from cutline.base.text import UNDEFINED, amount, exact, fixed, p_value, plural, span
 from cutline.evaluation import SUMMARIES
@@ -23,6 +23,8 @@ class Section:
     """The first row is the header."""
     plots_of: int | None = None
     """The model whose curves may follow."""
+    is_prose: bool = False
+    """Its sentences are long, and hold nothing that a script would look for on one line."""
 
 
 def sections_of(record: Record) -> Iterator[Section]:
@@ -39,6 +41,7 @@ def sections_of(record: Record) -> Iterator[Section]:
         yield Section("Goal not met", record.unmet)
     if record.requirements:
         yield Section("Requirements", tuple(str(verdict) for verdict in record.requirements))
+    yield Section("Methods", record.methods, is_prose=True)
 
 
 def _title(model: ModelRecord) -> str:
@@ -50,6 +53,8 @@ def _facts(model: ModelRecord, goal: str | None) -> tuple[str, ...]:
     facts = [f"Rule: {model.score} {model.rule} {exact(model.threshold)} means {model.positive}"]
     if goal:
         facts.append(f"Goal: {goal}")
+    if model.on_new_data:
+        facts.append(f"Range: {model.on_new_data.range_in_words}")
     facts.append(f"Data: {_size(model.results, model.positive)} in {model.label}")
     facts += [f"Note: {note}" for note in model.notes]
     for area, ends in model.bounds.items():
@@ -86,24 +91,45 @@ def _matrix(model: ModelRecord) -> tuple[Row, ...]:
 
 
 def _figures(model: ModelRecord) -> tuple[Row, ...]:
-    def row(name: str, label: str, show: Callable[[float | None], str]) -> Row:
-        cells = [label]
-        for results in _with_holdout(model):
-            cells += [show(_figure(results, name)), span(results.intervals.get(name))]
-        return tuple(cells)
-
-    header: Row = ("Metric", "Value", "95% CI")
+    """Each interval stands beside the figure that it is for. Once a goal has chosen, that is the one for new data."""
+    with_intervals = {"Value": model.results}
+    header = ["Metric"]
+    if expected := model.on_new_data:
+        intervals = model.results.intervals | expected.intervals
+        with_intervals = {"New data": replace(model.results, metrics=expected.metrics, intervals=intervals)}
+        header.append("Value")
     if model.holdout:
-        header += ("Holdout", "95% CI")
-    rows = [header]
-    for name, metric in METRICS.items():
-        # Without the costs or the probabilities that a figure needs, its being undefined is no news.
-        if model.results.metrics[name] is not None or not (metric.needs_costs or metric.needs_probabilities):
-            rows.append(row(name, metric.label, metric.show))
-    for name, summary in SUMMARIES.items():
-        if model.results.summary[name] is not None or not summary.needs_probabilities:
-            rows.append(row(name, summary.label, fixed))
+        with_intervals["Holdout"] = model.holdout.results
+    for title in with_intervals:
+        header += [title, "95% CI"]
+
+    rows = [tuple(header)]
+    for name, label in _labels(model.results).items():
+        cells = [label, _shown(model.results, name)[0]] if expected else [label]
+        for results in with_intervals.values():
+            cells += _shown(results, name)
+        rows.append(tuple(cells))
     return tuple(rows)
+
+
+def _labels(results: Results) -> dict[str, str]:
+    """Without the costs or the probabilities that a figure needs, its being undefined is no news."""
+    labels = {}
+    for name, metric in METRICS.items():
+        if results.metrics[name] is not None or not (metric.needs_costs or metric.needs_probabilities):
+            labels[name] = metric.label
+    for name, summary in SUMMARIES.items():
+        if results.summary[name] is not None or not summary.needs_probabilities:
+            labels[name] = summary.label
+    return labels
+
+
+def _shown(results: Results, name: str) -> tuple[str, str]:
+    """A figure and its interval."""
+    value, interval = _figure(results, name), results.intervals.get(name)
+    if metric := METRICS.get(name):
+        return metric.show(value), metric.show_span(interval)
+    return fixed(value), span(interval)
 
 
 def _figure(results: Results, name: str) -> float | None:

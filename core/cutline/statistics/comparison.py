@@ -2,16 +2,19 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from cutline.base.threads import in_parallel
-from cutline.ranking.ranking import ClassScores, Ranking
-from cutline.ranking.rows import RankedRows, ScoredRows
+from cutline.ranking.ranking import ByClass, Ranking
+from cutline.ranking.rows import ScoredRows
 from cutline.ranking.sorting import Array
-from cutline.ranking.steps import CHUNK, locate
-from cutline.statistics.intervals import ROWS_FOR_A_VARIANCE, Z_95, Interval, normal_interval
+from cutline.statistics.areas import ROWS_FOR_A_VARIANCE, normal_interval, placements
+from cutline.statistics.distributions import Z_95, two_sided_p
+from cutline.statistics.shares import Interval
+from cutline.statistics.uncertainty import Spread, Uncertainty
 
 _NO_VARIANCE = 1e-30  # Any less is rounding.
 
@@ -57,86 +60,84 @@ class Pairs:
     def method(self) -> str:
         return f"DeLong, paired by {self.by}" if self.by else "DeLong, paired"
 
+    @cached_property
+    def rows(self) -> int:
+        return self.a.count()
+
+    @property
+    def weigh_alike(self) -> bool:
+        """Each row counts for as much on both sides."""
+        columns = ((self.a.weights, self.b.weights), (self.a.counts, self.b.counts))
+        return all(np.array_equal(np.asarray(ours), np.asarray(theirs)) for ours, theirs in columns)
+
     def only_right(self, cut_a: float, cut_b: float) -> OnlyRight:
         """Where the models disagree, each at its own cut."""
         right_a = self.a.flagged(cut_a) == self.a.truth
         right_b = self.b.flagged(cut_b) == self.b.truth
         return OnlyRight(
-            a=int(np.count_nonzero(right_a > right_b)),
-            b=int(np.count_nonzero(right_b > right_a)),
+            a=self.a.count(right_a > right_b),
+            b=self.a.count(right_b > right_a),
         )
 
     @property
     def test(self) -> Comparison:
         """DeLong's paired test. It refers to these pairs, so keeping it here would make a cycle that holds the rows."""
-        truth = self.a.truth
-        if min(np.count_nonzero(truth), np.count_nonzero(~truth)) < ROWS_FOR_A_VARIANCE:
-            return Comparison(None, "no test: it takes two rows of each class", pairs=self)
-        gaps = np.subtract(*in_parallel(_placements, (self.a, self.b)))
-        positive = gaps.compress(truth)
-        negative = gaps.compress(~truth)
-        variance = _variance_of_mean(positive) + _variance_of_mean(negative)
-        tested = _tested(float(positive.mean()), variance, self.method)
-        return replace(tested, pairs=self)
+        # Either file may be the one that says which rows go together.
+        a = self.a if self.a.clusters is not None else replace(self.a, clusters=self.b.clusters)
+        ranking = a.ranking()
+        uncertainty = Uncertainty.of(ranking)
+        if obstacle := self._obstacle(ranking) or uncertainty.obstacle:
+            return Comparison(None, f"no test: {obstacle}", pairs=self)
+
+        ours, theirs = in_parallel(placements, (ranking, replace(self.b, clusters=None).ranking()))
+        gaps = ByClass(*map(np.subtract, ours, self._in_order_of_a(theirs)))
+        difference = float(np.sum(ranking.positive.masses() * gaps.positive)) / ranking.positive.mass
+        influence = ByClass(
+            *((each - difference) / side.mass for each, side in zip(gaps, ranking.classes, strict=True))
+        )
+        spread = uncertainty.spread_of(influence)
+        method = self.method + uncertainty.qualifier
+        return replace(_tested(difference, spread.variance, method, spread.widening.freedom), pairs=self)
+
+    def _obstacle(self, ranking: Ranking) -> str:
+        if min(side.rows for side in ranking.classes) < ROWS_FOR_A_VARIANCE or not ranking.has_both_classes:
+            return "it takes two rows of each class"
+        return "" if self.weigh_alike else "the same rows have different weights or counts"
+
+    def _in_order_of_a(self, values_of_b: ByClass[Array]) -> ByClass[Array]:
+        by_position = np.empty(len(self.b.truth))
+        for side, values in zip(self.b.ranked, values_of_b, strict=True):
+            by_position[side.positions] = values
+        return ByClass(*(by_position.take(side.positions) for side in self.a.ranked))
 
 
-def _variance_of_mean(values: Array) -> float:
-    return float(values.var(ddof=1)) / len(values)
+def unpaired(difference: float, spreads: tuple[Spread, Spread], rows: tuple[int, int], qualifier: str) -> Comparison:
+    """DeLong's test for different rows, from each model's spread and size. As in pROC, it is Welch's t-test."""
+    variance = sum(each.variance for each in spreads)
+    known_with = [each.widening.freedom for each in spreads]
+    doubt = sum(
+        each.variance**2 / min(size - 1, freedom) for each, size, freedom in zip(spreads, rows, known_with, strict=True)
+    )
+    freedom = variance**2 / doubt if doubt else math.inf
+    tested = _tested(difference, variance, f"DeLong, unpaired{qualifier}", freedom)
+    if min(known_with) == math.inf:  # Of independent rows, pROC's interval is the normal one.
+        return replace(tested, interval=normal_interval(difference, variance, lowest=-1))
+    return tested
 
 
-def _placements(rows: ScoredRows) -> Array:
-    """For each row, the share of the other class that it is ranked correctly against."""
-    positive, negative = rows.ranked
-    placements = np.empty(len(rows.truth))
-    for chunk in _chunks(positive):
-        placements[positive.positions[chunk]] = _share_below(positive.scores[chunk], negative)
-    for chunk in _chunks(negative):
-        placements[negative.positions[chunk]] = 1 - _share_below(negative.scores[chunk], positive)
-    return placements
-
-
-def _chunks(side: RankedRows) -> list[slice]:
-    return [slice(start, start + CHUNK) for start in range(0, len(side.scores), CHUNK)]
-
-
-def _share_below(scores: Array, others: RankedRows) -> Array:
-    """For each of ascending `scores`, the share of `others` that is lower. A tie counts half."""
-    size = len(others.scores)
-    left, right = locate(ClassScores(others.scores, size), scores)
-    below: Array = (left + right) / (2 * size)
-    return below
-
-
-def unpaired(difference: float, variances: tuple[float, float], rows: tuple[int, int]) -> Comparison:
-    """DeLong's test for different rows, from each model's variance and size. As in pROC, it is Welch's t-test."""
-    variance = sum(variances)
-    spread = sum(each**2 / (size - 1) for each, size in zip(variances, rows, strict=True))
-    freedom = variance**2 / spread if spread else None
-    return _tested(difference, variance, "DeLong, unpaired", freedom)
-
-
-def _tested(difference: float, variance: float, method: str, freedom: float | None = None) -> Comparison:
+def _tested(difference: float, variance: float, method: str, freedom: float) -> Comparison:
     if variance < _NO_VARIANCE:
         certain = (difference, difference)
         if difference:
             return Comparison(difference, method, certain)
         return Comparison(difference, method, certain, z=0.0, p=1.0)
     z = difference / math.sqrt(variance)
-    interval = normal_interval(difference, variance, lowest=-1)
-    return Comparison(difference, method, interval, z, _two_sided_p(z, freedom))
-
-
-def _two_sided_p(z: float, freedom: float | None) -> float:
-    """From the normal distribution or, given degrees of freedom, from Student's."""
-    if freedom is None:
-        return math.erfc(abs(z) / math.sqrt(2))
-    from scipy.special import stdtr
-
-    return float(2 * stdtr(freedom, -abs(z)))
+    interval = normal_interval(difference, variance, lowest=-1, freedom=freedom)
+    return Comparison(difference, method, interval, z, two_sided_p(z, freedom))
 
 
 def worse_than_chance(ranking: Ranking, roc_auc: float) -> bool:
     """Whether an AUC is further below 0.5 than guessing leaves it one time in forty."""
-    positives, negatives = ranking.positive.rows, ranking.negative.rows
+    positives, negatives = (side.effective_rows for side in ranking.classes)
     variance_by_chance = (positives + negatives + 1) / (12 * positives * negatives)
     return roc_auc < 0.5 - Z_95 * math.sqrt(variance_by_chance)

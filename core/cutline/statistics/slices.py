@@ -1,13 +1,11 @@
 """How one threshold treats different groups of rows."""
 
 import math
-from dataclasses import dataclass
 
-from cutline.metrics.counts import Counts
-from cutline.metrics.deployment import Deployment
 from cutline.metrics.metric import Metric
-from cutline.metrics.point import Point
 from cutline.metrics.table import METRICS
+from cutline.statistics.shares import Share
+from cutline.statistics.tally import Tally, members
 
 TESTED = ("precision", "recall", "fpr")
 ENOUGH_ROWS = 10
@@ -15,48 +13,55 @@ _SIGNIFICANCE = 0.05
 _YATES = 0.5
 
 
-@dataclass(frozen=True)
-class _Share:
-    hits: int
-    trials: int
-
-    @classmethod
-    def of(cls, metric: Metric, rows: Counts) -> "_Share":
-        return cls(rows.sum(metric.above), rows.sum(metric.below))
-
-
-def differences(point: Point, overall: Point, deployment: Deployment, slices: int) -> dict[str, int]:
+def differences(part: Tally, whole: Tally, slices: int) -> dict[str, int]:
     """The metrics on which a slice differs from all other rows by more than noise: 1 if higher, -1 if lower.
 
     A G-test with Yates's correction, at 5% across all slices and metrics together (Bonferroni).
     """
-    slice_rows = deployment.rows_behind(point.counts)
-    all_rows = deployment.rows_behind(overall.counts)
+    rest = whole.without(part)
     found = {}
     for name in TESTED:
-        part = _Share.of(METRICS[name], slice_rows)
-        whole = _Share.of(METRICS[name], all_rows)
-        if min(part.trials, whole.trials - part.trials) < ENOUGH_ROWS:
+        metric = METRICS[name]
+        if min(_rows_behind(part, metric), _rows_behind(rest, metric)) < ENOUGH_ROWS:
             continue
-        excess = part.hits - part.trials * whole.hits / whole.trials
-        if _p_value(excess, part.trials, whole) < _SIGNIFICANCE / (len(TESTED) * slices):
-            found[name] = 1 if excess > 0 else -1
+        ours, theirs = _as_independent(part, rest, metric)
+        if _p_value(ours, theirs) < _SIGNIFICANCE / (len(TESTED) * slices):
+            found[name] = 1 if ours.rate > theirs.rate else -1
     return found
 
 
-def _p_value(excess: float, trials: int, whole: _Share) -> float:
-    """For a slice with `excess` more hits in its `trials` than the rate of the whole would give it."""
+def _rows_behind(tally: Tally, metric: Metric) -> float:
+    return float(tally.masses / tally.row_weights @ members(metric.below))
+
+
+def _as_independent(part: Tally, rest: Tally, metric: Metric) -> tuple[Share, Share]:
+    """Two independent samples whose difference would vary as much.
+
+    A cluster with rows on both sides moves both rates together, which cancels some of their noise.
+    """
+    ours, theirs = (side.share(metric.above, metric.below) for side in (part, rest))
+    apart = 1 / ours.trials + 1 / theirs.trials
+    shared = 2 * part.correlation(rest, metric.above, metric.below) / math.sqrt(ours.trials * theirs.trials)
+    if not shared:
+        return ours, theirs
+    of_rows = 1 / _rows_behind(part, metric) + 1 / _rows_behind(rest, metric)
+    gain = apart / max(apart - shared, min(of_rows, apart))
+    return ours.times(gain), theirs.times(gain)
+
+
+def _p_value(ours: Share, theirs: Share) -> float:
+    whole = Share(ours.hits + theirs.hits, ours.trials + theirs.trials)
+    excess = ours.hits - ours.trials * whole.rate
     if abs(excess) <= _YATES:
         return 1
     excess -= math.copysign(_YATES, excess)
-    other_trials = whole.trials - trials
     misses = whole.trials - whole.hits
     # With its margins fixed, every cell of a two-by-two table is off by the same amount.
     table = (
-        (trials, whole.hits, excess),
-        (trials, misses, -excess),
-        (other_trials, whole.hits, -excess),
-        (other_trials, misses, excess),
+        (ours.trials, whole.hits, excess),
+        (ours.trials, misses, -excess),
+        (theirs.trials, whole.hits, -excess),
+        (theirs.trials, misses, excess),
     )
     g = 0.0
     for row_total, column_total, off_by in table:

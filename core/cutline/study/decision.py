@@ -7,6 +7,7 @@ from cutline.base.errors import CutlineError
 from cutline.base.options import parse_threshold
 from cutline.base.text import plural
 from cutline.decision.goals import UnmetGoal, parse_goal
+from cutline.decision.new_data import OnNewData
 from cutline.decision.rule import Rule
 from cutline.metrics.point import Point
 from cutline.study.study import Study
@@ -29,6 +30,12 @@ class Decision:
     def point(self, index: int) -> Point:
         """The model at `index`, under its rule."""
         return self.study.models[index].at(self.rules[index].threshold)
+
+    def on_new_data(self, index: int) -> OnNewData | None:
+        """What to expect of that model on new rows, if a goal chose its threshold."""
+        if self.goal is None:
+            return None
+        return self.study.models[index].expected_at(self.point(index), self.goal)
 
 
 def decide(study: Study, goal: str | None = None, typed: Sequence[str | float] = ()) -> Decision:

@@ -57,6 +57,8 @@ class Request:
         _ = self.prevalence
 
     def _check_fit(self) -> None:
+        if self.options.fit and self.options.count:
+            raise CutlineError("--fit needs the rows themselves, so it takes no --count.")
         for kind in self.options.fit:
             if kind not in FITS:
                 raise CutlineError(f"--fit takes {listed(FITS, 'or')}, not {quoted(kind)}.")

@@ -48,7 +48,7 @@ def assert_paired(test, by, rows=COUNTED, truth=Y):
 
 
 def assert_unpaired(test):
-    assert (test.method, test.pairs) == ("DeLong, unpaired", None)
+    assert (test.method.removesuffix(", clustered"), test.pairs) == ("DeLong, unpaired", None)
 
 
 @pytest.mark.parametrize("order", [COUNTED, SHUFFLED])

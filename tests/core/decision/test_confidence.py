@@ -4,7 +4,7 @@ from scipy.stats import binom, binomtest, norm
 
 import cutline
 from cutline import CutlineError, UnmetGoal
-from cutline.decision.confidence import certify
+from cutline.decision.confidence import certify, check_can_certify
 from cutline.decision.goals import parse_goal
 from cutline.decision.sequence import plan_tests
 from cutline.metrics.deployment import Deployment
@@ -19,7 +19,8 @@ EIGHTY = "max recall where precision >= 80% with 95% confidence"
 
 def certified(conditions, evaluation):
     goal = parse_goal(f"max f1 where {conditions} with 90% confidence")
-    return certify(evaluation.ranking, evaluation.deployment, goal)
+    check_can_certify(evaluation.uncertainty, evaluation.deployment, goal)
+    return certify(evaluation.ranking, evaluation.deployment, goal, worths={})
 
 
 def exact_bound(name, operator, cut, risk):
@@ -86,7 +87,7 @@ def test_rows_that_stand_for_counts_pass_the_same_cuts():
     for side in evaluation.ranking.classes:
         scores, rows = np.unique(side.scores, return_counts=True)
         classes.append(ClassScores(scores, side.rows, tail_sums(rows.astype(float), np.arange(len(rows)))))
-    counted = certify(Ranking(*classes), Deployment(), parse_goal("max f1 where ppv >= 0.5 with 90% confidence"))
+    counted = certify(Ranking(*classes), Deployment(), parse_goal("max f1 where ppv >= 0.5 with 90% confidence"), {})
     assert counted.cuts.tolist() == certified("ppv >= 0.5", evaluation).cuts.tolist()
 
 
@@ -211,7 +212,7 @@ def test_what_cannot_be_promised(condition):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"weight": TRUTH + 1}, "Confidence needs unweighted rows, because a sum of weights is not a sample size."),
+        ({"cluster": TRUTH * 0}, "Cannot promise anything with confidence, because every row is in one cluster."),
         (
             {"prevalence": 0.1},
             "Cannot promise a precision with confidence at another prevalence. Bound recall and fpr.",

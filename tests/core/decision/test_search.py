@@ -96,7 +96,7 @@ def test_most_scores_are_never_tried(goal, monkeypatch):
     best_of = search._Search.best_of
     monkeypatch.setattr(search._Search, "best_of", lambda self, cuts: tried.append(len(cuts)) or best_of(self, cuts))
     evaluation = cutline.evaluate(*predictions(100_000, digits=9))
-    search.search(evaluation.ranking, evaluation.deployment, parse_goal(goal))
+    search.search(evaluation.uncertainty, evaluation.deployment, parse_goal(goal))
     assert sum(tried) < 10_000
 
 
@@ -142,7 +142,9 @@ def test_sums_are_forgiven_more_rounding_than_counts_are(options, forgiven):
     evaluation = cutline.evaluate([0, 1], [1, 2], **options)
 
     def meets(bound):
-        return search.search(evaluation.ranking, evaluation.deployment, parse_goal(f"max f1 where tp >= {bound}")).met
+        return search.search(
+            evaluation.uncertainty, evaluation.deployment, parse_goal(f"max f1 where tp >= {bound}")
+        ).met
 
     assert (meets(1 + 3e-16), meets(1 + 1e-13), meets(1 + 1e-11)) == (True, forgiven, False)
 

@@ -7,10 +7,13 @@ import pytest
 from scipy.stats import chi2_contingency
 
 import cutline
-from cutline.base.notes import Optimistic
+from cutline.base.options import Options
 from cutline.report.gates import judge, parse_gates
 from cutline.report.json_format import as_json
 from cutline.report.recording import record_of
+from cutline.study.decision import decide
+from cutline.study.opening import open_study
+from cutline.study.request import Request
 from tests.core import oracles
 from tests.core.report import example
 from tests.data import naive_counts, saved
@@ -35,6 +38,7 @@ def assert_results(found, case, threshold, summaries=oracles.SUMMARIES):
 
 def assert_intervals(found, case, threshold):
     assert found["intervals"]["roc_auc"] == pytest.approx(oracles.auc_interval(case.truth, case.scores))
+    assert found["intervals"]["roc_auc_delong"] == pytest.approx(oracles.delong_interval(case.truth, case.scores))
     for name, share in oracles.shares(*case.cells(threshold)).items():
         assert found["intervals"][name] == pytest.approx(oracles.wilson(*share))
 
@@ -65,6 +69,7 @@ def test_what_was_read_and_decided():
         "models",
         "requirements",
         "comparisons",
+        "methods",
     ]
     assert list(found.values())[:5] == [1, cutline.__version__, None, None, []]
     assert found["command"].endswith(
@@ -127,7 +132,6 @@ def test_a_slice_keeps_the_weights_and_scales_of_the_whole(variant):
         case = weighted.take(example.FILES["now.csv"]["region"] == region)
         assert list(found) == [*RESULTS, "differs", "too_small"]
         assert found["too_small"] is (region == "isle")
-        assert "average_precision" not in found["intervals"]
         assert_results(found, case, 0.6, summaries)
         if not variant:
             assert_intervals(found, case, 0.6)
@@ -177,23 +181,46 @@ def test_a_paired_comparison():
 
 
 def test_a_comparison_without_pairs_counts_no_rows():
-    (found,) = record(example.decision(weight="w"))["comparisons"]
-    first, second = (oracles.SUMMARIES["roc_auc"](example.case(name, weight="w")) for name in "ab")
-    assert found["difference"] == pytest.approx(first - second)
+    first = saved("a.csv", "label,score\n0,1\n1,2\n0,3\n1,4\n")
+    second = saved("b.csv", "label,score\n1,1\n0,2\n0,3\n")
+    (found,) = record(decide(open_study(Request.of([first, second], Options()))))["comparisons"]
+    assert found["difference"] == 0.75
     assert {found[key] for key in ("interval", "z", "p", "paired_rows", "only_a_right", "only_b_right")} == {None}
 
 
 @pytest.mark.parametrize("holdout", [None, "later.csv"])
-def test_a_goal_is_optimistic_unless_there_is_a_holdout(holdout):
+def test_a_goal_comes_with_what_to_expect_on_new_data(holdout):
     found = record(example.decision(goal="min  cost", threshold=(), holdout=holdout))
     assert (found["goal"], found["goal_met"], found["unmet"]) == ("min cost", True, [])
     for model in found["models"]:
         case = example.case(model["name"])
         assert model["metrics"]["cost"] == min(oracles.METRICS["cost"](case, cut) for cut in case.scores)
         assert "2 rows" in model["notes"][0]
-        assert model["notes"][1:] == ([] if holdout else [str(Optimistic())])
+        expected = model["on_new_data"]
+        low, high = expected["intervals"]["cost"]
+        assert low < model["metrics"]["cost"] < expected["metrics"]["cost"] < high
+        assert expected["threshold_interval"][0] < model["threshold"] < expected["threshold_interval"][1]
         if holdout:
             assert "1 row" in model["holdout"]["notes"][0]
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({}, set()),
+        ({"weight": "w"}, {"sampling weights"}),
+        ({"cluster": "w"}, {"summed by cluster"}),
+        ({"prevalence": "0.1"}, {"given prevalence"}),
+        ({"by": "region"}, {"G-test"}),
+        ({"goal": "max f1", "threshold": ()}, {"Harrell"}),
+        ({"goal": "max f1 where recall > 0.5 with 95% confidence", "threshold": ()}, {"Harrell", "one-sided"}),
+    ],
+)
+def test_the_methods_are_those_that_were_used(options, words):
+    methods = " ".join(record(example.decision(**options))["methods"])
+    optional = {"sampling weights", "summed by cluster", "given prevalence", "G-test", "Harrell", "one-sided"}
+    assert {word for word in optional if word in methods} == words
+    assert all(word in methods for word in ("Wilson", "Newcombe", "DeLong's test", "isotonic"))
 
 
 def test_an_unmet_goal_is_recorded_for_each_model():

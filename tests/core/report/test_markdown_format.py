@@ -59,8 +59,10 @@ def test_every_figure_stands_beside_its_label_with_the_holdout_after_it(variant)
             half_a_digit = 0.0051 if name in ("cost", "flagged") else 0.00051
             assert float(value) == pytest.approx(oracles.figure(name, case, 0.45), abs=half_a_digit)
             shares = oracles.shares(*case.cells(0.45))
-            if "weight" in variant or name not in (*shares, "roc_auc", "average_precision"):
+            if name not in (*METRICS, "roc_auc", "average_precision"):
                 assert interval == ""
+            elif "weight" in variant:
+                assert interval or name == "average_precision"
             elif name == "roc_auc":
                 assert interval == span(oracles.auc_interval(case.truth, case.scores))
             elif name in shares and not variant:
@@ -135,8 +137,18 @@ def test_the_table_of_comparisons():
         "Alone right": f"{(right_a & ~right_b).sum()} / {(right_b & ~right_a).sum()}",
         "Test": "DeLong, paired",
     }
-    _, untested = table(markdown(example.decision(weight="w")), "Models")
-    assert untested[2:-1] == ["", "—", "—", "—"]
+    _, untested = table(markdown(example.decision(cluster="region", where="region = 'west'")), "Models")
+    assert untested[2:-1] == ["", "—", "—", untested[-2]]
+    assert untested[-1] == "no test: every row is in one cluster"
+
+
+def test_after_a_goal_the_interval_is_that_of_the_figure_for_new_data():
+    decision = example.decision(score=("a",), threshold=(), goal="max youden")
+    expected = decision.on_new_data(0)
+    header, *rows = table(markdown(decision), "Metric")
+    assert header == ["Metric", "Value", "New data", "95% CI"]
+    figures = (decision.point(0).recall, expected.metrics["recall"])
+    assert ["Recall", *(f"{each:.3f}" for each in figures), span(expected.intervals["recall"])] in rows
 
 
 def test_the_sentences_around_the_tables():
@@ -152,12 +164,13 @@ def test_the_sentences_around_the_tables():
         holdout=replace(model.holdout, notes=("Shared.", "Its own.")),
         bounds={"roc_auc": (0.25, 0.75)},
     )
-    text = as_markdown(replace(record, models=(model,), command="cutline report"))
+    text = as_markdown(replace(record, models=(model,), command="cutline report", methods=("How.",)))
     assert [block for block in text.split("\n\n") if not block.startswith("|")] == [
         "# Threshold decision",
         "## score in now.csv",
         "- Rule: score >= 0.5 means oak\n"
         "- Goal: max f1 where tp > 2\n"
+        "- Range: other samples would choose 0.5 to 0.9\n"
         "- Data: 3 rows, 2 of them oak in label\n"
         "- Note: Shared.\n"
         "- Bounds: ROC AUC lies within 0.250000–0.750000\n"
@@ -171,6 +184,8 @@ def test_the_sentences_around_the_tables():
         "## Requirements",
         "- Passed: rows > 2 (score in now.csv): it is 3.\n"
         "- Failed: rows > 2 (score in later.csv): it is 2, which misses by 0.",
+        "## Methods",
+        "- How.",
         f"Made by cutline {cutline.__version__}.",
         "```sh\ncutline report\n```\n",
     ]

@@ -4,6 +4,7 @@ from scipy import stats
 
 import cutline
 from cutline import CutlineError
+from cutline.ranking import steps
 from cutline.statistics import comparison
 from tests.core import oracles
 from tests.data import predictions, saved
@@ -29,7 +30,7 @@ def assert_paired(test, truth, first, second):
 
 @pytest.mark.parametrize("prevalence", [None, 0.1])
 def test_the_paired_test_matches_the_pairwise_definition_either_way_round(prevalence, monkeypatch):
-    monkeypatch.setattr(comparison, "CHUNK", 16)
+    monkeypatch.setattr(steps, "CHUNK", 16)
     a, b = both(TRUTH, FIRST, SECOND, prevalence=prevalence)
     assert_paired(a.compare(b), TRUTH, FIRST, SECOND)
     assert_paired(b.compare(a), TRUTH, SECOND, FIRST)
@@ -80,7 +81,7 @@ def test_with_no_variance_equal_models_have_a_p_of_one_and_others_have_none():
     [
         ({"y_true": [1, 1, 1, 1]}, None, "it takes both classes"),
         ({"y_true": [1, 0, 0, 0]}, 0.75, "it takes two rows of each class"),
-        ({"y_true": [1, 0, 1, 0], "weight": [1] * 4}, 0.5, "DeLong's does not hold for weighted rows"),
+        ({"y_true": [1, 0, 1, 0], "cluster": [1] * 4}, 0.5, "every row is in one cluster"),
     ],
 )
 def test_why_there_is_no_test(other, difference, why):

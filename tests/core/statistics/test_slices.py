@@ -3,24 +3,18 @@ import pytest
 from scipy.stats import chi2_contingency
 
 import cutline
-from cutline.metrics.counts import Counts
-from cutline.metrics.deployment import Deployment
-from cutline.metrics.point import Point
-from cutline.ranking.ranking import ByClass
 from cutline.statistics.slices import differences
+from cutline.statistics.tally import Tally
 from tests.core import oracles
 from tests.data import predictions
+from tests.simulation import Study, false_marks
 
 
-def marks(part, rest, slices, scales=(1, 1)):
-    by_cell = np.tile(scales, 2)
-    point = Point(0.5, Counts(*(part * by_cell)), whole=False)
-    overall = Point(0.5, Counts(*((part + rest) * by_cell)), whole=False)
-    return differences(point, overall, Deployment(scales=ByClass(*scales)), slices)
+def marks(part, rest, slices):
+    return differences(Tally(part), Tally(part + rest), slices)
 
 
-@pytest.mark.parametrize("scales", [(1, 1), (0.07, 1.6)])
-def test_a_mark_appears_exactly_where_scipys_g_test_passes_bonferronis_level(scales):
+def test_a_mark_appears_exactly_where_scipys_g_test_passes_bonferronis_level():
     random = np.random.default_rng(0)
     for _ in range(25):
         part = random.integers(5, 40, 4)
@@ -31,9 +25,9 @@ def test_a_mark_appears_exactly_where_scipys_g_test_passes_bonferronis_level(sca
             # With this many slices and three rates, the p-value lies on the level.
             on_the_level = 0.05 / 3 / p
             direction = np.sign(hits[0] / trials[0] - hits[1] / trials[1])
-            assert name not in marks(part, rest, on_the_level * 1.001, scales)
+            assert name not in marks(part, rest, on_the_level * 1.001)
             if direction:
-                assert marks(part, rest, on_the_level * 0.999, scales)[name] == direction
+                assert marks(part, rest, on_the_level * 0.999)[name] == direction
 
 
 @pytest.mark.parametrize(("caught", "missed", "expected"), [(10, 10, {"recall": 1}), (9, 99, {}), (99, 9, {})])
@@ -45,7 +39,7 @@ def test_a_rate_that_is_zero_everywhere_is_not_marked():
     assert marks(np.array([20, 0, 0, 20]), np.array([90, 0, 0, 90]), slices=2) == {}
 
 
-def test_slices_are_marked_for_a_real_difference_and_not_for_noise_or_with_weights():
+def test_slices_are_marked_for_a_real_difference_and_not_for_noise():
     truth, scores = predictions(20_000)
     group = np.arange(20_000) % 40
 
@@ -53,11 +47,25 @@ def test_slices_are_marked_for_a_real_difference_and_not_for_noise_or_with_weigh
         evaluation = cutline.evaluate(truth, scores, by=group, **options)
         found = {}
         for name, part in evaluation.slices("by").items():
-            if signs := part.differences(part.evaluation.at(0.5), evaluation.at(0.5), 40):
+            if signs := part.differences(0.5, evaluation.tally(0.5), 40):
                 found[name] = signs
         return found
 
     skewed = scores + 0.25 * ((group == 7) & (truth == 0))
     assert marked(scores) == {}
     assert marked(skewed) == marked(skewed, prevalence=0.01) == {"7": {"precision": -1, "fpr": 1}}
-    assert marked(skewed, weight=np.ones(20_000)) == {}
+    assert marked(skewed, weight=np.full(20_000, 9)) == marked(skewed)
+
+
+@pytest.mark.parametrize("by", ["of subjects", "of rows"])
+def test_clusters_do_not_make_marks_by_chance(by):
+    assert false_marks(Study(30, 50, 0.8, rows_each=8), 60, by) <= 0.1
+
+
+def test_a_difference_within_subjects_is_found_though_they_differ_far_more_among_themselves():
+    random = np.random.default_rng(0)
+    subject = np.arange(8000) // 200
+    truth, device = random.integers(0, 2, (2, 8000))
+    scores = random.normal(0, 2, 40)[subject] + truth + 0.8 * device + random.normal(size=8000)
+    evaluation = cutline.evaluate(truth, scores, cluster=subject, by=device)
+    assert evaluation.slices("by")["1"].differences(1, evaluation.tally(1), 2) == {"recall": 1, "fpr": 1}

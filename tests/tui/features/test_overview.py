@@ -1,8 +1,11 @@
 import re
 
+import numpy as np
 import pytest
 
-from tests.tui.driving import CATS, opened
+from cutline.base.text import span
+from tests.data import saved
+from tests.tui.driving import CATS, P, Y, opened
 
 
 @pytest.mark.parametrize("size", [(80, 24), (120, 40), (240, 70)])
@@ -30,3 +33,22 @@ async def test_a_metric_lights_its_cells_and_shows_its_working():
         await app.press("?")
         await app.press("end")
         assert "trapezoid area (0.901 here)" in " ".join(app.text.replace("│", "").split())
+
+
+def beside(name, *figures):
+    return name + r"\s.*" + r"\s+".join(re.escape(span(each) if np.ndim(each) else f"{each:.3f}") for each in figures)
+
+
+async def test_an_interval_is_that_of_the_figure_beside_it():
+    now = saved("now.csv", {"label": Y, "score": P, "patient": np.arange(300) // 3})
+    later = saved("later.csv", {"label": Y[:90], "score": P[:90]})
+    async with opened(now, size=(120, 40)) as app:
+        model = app.view.model
+        assert re.search(beside("Recall", model.intervals(model.at(0.5))["recall"]), app.text)
+        await app.answer("b", "max youden")
+        expected = model.on_new_data("max youden")
+        assert re.search(beside("Recall", expected.metrics["recall"], expected.intervals["recall"]), app.text)
+    async with opened(now, size=(120, 40), holdout=later, goal="max youden") as app:
+        holdout, point = app.view.holdout, app.view.held_out
+        assert re.search(beside("Recall", point.recall, holdout.intervals(point)["recall"]), app.text)
+        assert f"holdout {holdout.roc_auc:.3f} ({span(holdout.roc_auc_interval, 2)})" in app.text

@@ -1,5 +1,7 @@
 """A decision as plain text: the whole report with its two plots, and the few lines that are printed on quitting."""
 
+from textwrap import wrap
+
 from cutline.base.text import amount, fixed, inert
 from cutline.evaluation import Evaluation
 from cutline.metrics.counts import CELLS
@@ -33,6 +35,8 @@ def as_text(record: Record, decision: Decision, look: Look) -> str:
 
 def _section(section: Section, decision: Decision, look: Look) -> list[str]:
     rows = [inert(text) for text in (section.title, *section.sentences) if text]
+    if section.is_prose:
+        rows[1:] = [line for row in rows[1:] for line in wrap(row, 2 * _PLOT_WIDTH, subsequent_indent="  ")]
     if section.table:
         rows += ["  " + "".join(row).rstrip() for row in aligned(section.table)]
     if section.plots_of is not None:

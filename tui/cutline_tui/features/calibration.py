@@ -7,7 +7,7 @@ from cutline.base.text import amount, exact, fixed, percent, quoted
 from cutline.evaluation import Evaluation
 from cutline.report.figures.calibration import calibration_figure, threshold_marker
 from cutline.statistics.calibration import Bin, Calibration, neighbourhood, step_bin
-from cutline.statistics.intervals import wilson
+from cutline.statistics.shares import wilson
 from cutline_tui.drawing.boxes import BORDERS, box
 from cutline_tui.drawing.charts import Chart
 from cutline_tui.drawing.lines import Line, message, paragraph, styled
@@ -72,7 +72,8 @@ def _draw_meaning(view: View, space: Space) -> list[Line]:
 
 
 def _interval(model: Evaluation, near: Bin) -> str:
-    interval = wilson(near.positives, near.size) if model.whole else None
+    counts_independent_rows = model.whole and model.ranking.clusters is None
+    interval = wilson(near.positives, near.size) if counts_independent_rows else None
     if interval is None:
         return ""
     low, high = interval

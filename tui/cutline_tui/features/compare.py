@@ -200,7 +200,7 @@ def _disagreements(view: View, pair: ModelPair, test: Comparison) -> str:
     counts = view.results.of(_only_right(view, pair, test.pairs))
     first_count, second_count = [f"{count:,}" for count in counts] if counts else ["…", "…"]
     first, second = (MODEL_LETTERS[index] for index in pair)
-    rows = len(test.pairs.a.truth)
+    rows = test.pairs.rows
     matched = f" paired by {test.pairs.by}" if test.pairs.by else ""
     return f"Of {rows:,} rows{matched}, only {first} is right on {first_count} and only {second} on {second_count}."
 

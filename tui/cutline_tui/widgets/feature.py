@@ -3,7 +3,7 @@
 The bindings, the footer, the help, the command palette and the manual's table of keys are all made from these values.
 """
 
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from textual.app import App
@@ -18,6 +18,7 @@ from cutline_tui.state.view import View
 from cutline_tui.terminal.look import Look
 from cutline_tui.widgets.dialogs import Dialog
 from cutline_tui.widgets.page import Page
+from cutline_tui.widgets.panel import Space
 
 CAPS_WIDTH = 11
 """The room for a key's caps in a list of keys."""
@@ -156,6 +157,8 @@ class Room(NamedTuple):
 
     page: Size
     screen: Size
+    panels: Mapping[str | None, Space]
+    """By id."""
 
 
 def _nothing(view: View, size: object) -> tuple[()]:

@@ -13,7 +13,7 @@ from cutline_tui.terminal.look import Look
 from cutline_tui.widgets.dialogs import Choice, Dialog, Reader
 from cutline_tui.widgets.feature import Key, Room, Tab
 from cutline_tui.widgets.heading import heading
-from cutline_tui.widgets.notice import draw_notice
+from cutline_tui.widgets.notice import draw_notice, needs_of_notice
 from cutline_tui.widgets.orderly import OrderlyScreen
 from cutline_tui.widgets.page import Backdrop, Page
 from cutline_tui.widgets.panel import (
@@ -131,8 +131,9 @@ class MainScreen(OrderlyScreen):
             self.session.background.forget_perishable()
 
         screen = self.app.size
-        room = Room(page.outer_size, screen)
-        self.session.serve(lambda view: self.tab.needs(view, room))
+        spaces = {panel.id: Space(*panel.outer_size, screen, self.look) for panel in page.panels}
+        room = Room(page.outer_size, screen, spaces)
+        self.session.serve(lambda view: (*needs_of_notice(view), *self.tab.needs(view, room)))
         page.arrange_for(self.view, screen)
         self._fit_notice(Space(screen.width, 0, screen, self.look))
         return page

@@ -1,13 +1,22 @@
 """The lines under the strip: the goal, and whatever was assumed or left out."""
 
+from collections.abc import Iterator
+
 from cutline.base.notes import Guessed
+from cutline.decision.new_data import OnNewData
 from cutline_tui.drawing.lines import Line, paragraph, spread
-from cutline_tui.drawing.text import first_that_fits
+from cutline_tui.state.expectation import expectation
+from cutline_tui.state.results import Need
 from cutline_tui.state.view import View
 from cutline_tui.widgets.panel import SHORT_BELOW, Space
 
 _MORE: Line = ((" n", "strong"), (" more ", "muted"))
-_MARGINS = 2
+
+
+def needs_of_notice(view: View) -> Iterator[Need[OnNewData | None]]:
+    """It shows on every tab."""
+    if need := expectation(view):
+        yield need
 
 
 def draw_notice(view: View, space: Space) -> list[Line]:
@@ -29,15 +38,13 @@ def _goal(view: View, space: Space) -> list[Line]:
     if not decision.goal:
         return []
     goal = f"Goal: {space.look.comparisons(decision.goal)}"
-    if view.held_out:
-        text = f"{goal} · the holdout was not tuned on"
-    else:
-        wordings = (
-            f"{goal} · optimistic on this data, so check with --holdout",
-            f"{goal} · optimistic: try --holdout",
-        )
-        text = first_that_fits(wordings, space.width - _MARGINS)
-    return paragraph(text, space.width, most=2)
+    return paragraph(" · ".join([goal, *_after_the_goal(view)]), space.width, most=2)
+
+
+def _after_the_goal(view: View) -> Iterator[str]:
+    for need in needs_of_notice(view):
+        if expected := view.results.of(need):
+            yield expected.range_in_words
 
 
 def _notes(view: View, space: Space, crowded: bool) -> list[Line]:

@@ -8,6 +8,7 @@ from cutline.tables import vocabulary as words
 from cutline.tables.names import Name, is_number, name_of
 
 _ONLY_A_WEIGHT = frozenset({"ipw", "iptw", "pweight", "pweights"})
+_FOR_A_COUNT = frozenset({"n", "count", "counts", "cnt", "freq", "frequency", "rows", "nrows", "rowcount", "len"})
 _FOR_A_SPLIT = frozenset({"split", "subset", "partition", "set", "dataset", "data", "phase", "sample", "cohort"})
 _SAYS_SPLIT = frozenset({"split", "partition", "subset"})
 _IN_A_FLAG = frozenset({"is", "was", "in", "for", "on", "used", "seen", "flag", "row"})
@@ -25,6 +26,11 @@ def says_row_weight(name: Name) -> bool:
 
 def may_say_row_weight(name: Name) -> bool:
     return name.has(words.WEIGHT) and name.has_only(words.WEIGHT)
+
+
+def may_say_row_count(name: Name) -> bool:
+    """As GROUP BY leaves it."""
+    return "".join(name.words) in _FOR_A_COUNT
 
 
 def could_be_a_split(column: Column) -> bool:

@@ -1,6 +1,6 @@
 """Which column names a subject, such as a patient or a user, who has several rows. Those are not independent."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
 
 from cutline.columns.column import Column
@@ -12,6 +12,7 @@ _FEWEST_UNNUMBERED = 5
 """With fewer values, a column named user or customer is likelier to hold a kind, such as new or returning."""
 _FEWEST_OTHERS = 20
 """With fewer values, a column such as store_id is likelier to hold a category."""
+_FEWEST_OTHER_CLUSTERS = 50
 
 
 class Closeness(IntEnum):
@@ -81,6 +82,28 @@ def repeated_subject(columns: Iterable[Column]) -> Column | None:
     """
     repeated = [column for column in columns if names_subjects(column) and _repeats(column)]
     return min(repeated, key=_rank, default=None)
+
+
+def likely_cluster(columns: Sequence[Column], is_whole_table: bool) -> Column | None:
+    """The id by which intervals should group rows. Of only some rows, a subject's id need not be seen to repeat."""
+    # A store or a product with few values is a category, from which new rows will come too.
+    possible = [column for column in columns if _is_named_as_subject(column) or _is_id_of_many(column)]
+    found = repeated_subject(possible)
+    if is_whole_table:
+        return found
+    may_repeat = [column for column in possible if _is_named_as_subject(column) and names_subjects(column)]
+    return found or min(may_repeat, key=_rank, default=None)
+
+
+def _is_named_as_subject(column: Column) -> bool:
+    found = closeness(column.title)
+    return found is Closeness.INDIVIDUAL or (found is Closeness.OCCASION and len(column.distinct) >= _FEWEST_OTHERS)
+
+
+def _is_id_of_many(column: Column) -> bool:
+    if closeness(column.title) is not Closeness.OTHER_ID:
+        return False
+    return column.title.has_only(words.ID) or len(column.distinct) >= _FEWEST_OTHER_CLUSTERS
 
 
 def _repeats(column: Column) -> bool:

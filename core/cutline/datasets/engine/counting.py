@@ -40,6 +40,8 @@ class Counting:
     """None while the engine counts each distinct score."""
     splits: tuple[float, ...] = ()
     """Cuts that no band may straddle."""
+    clusters: int | None = None
+    """How many the rows fall into, if they are not independent."""
 
     def fine_enough(self, progress: Progress) -> tuple["Counting", pl.DataFrame]:
         """Count each distinct score or, if there are too many, bands that are narrow enough to bound the AUC."""
@@ -59,6 +61,18 @@ class Counting:
             if high - low <= AUC_BOUND or banding.bands_per_knot >= _MOST_BANDS_PER_KNOT:
                 return counting, counts
             banding = replace(banding, bands_per_knot=4 * banding.bands_per_knot)
+
+    def with_clusters(self, progress: Progress) -> "Counting":
+        """Find out whether any of the used rows share a cluster, which takes a query of its own."""
+        if self.reading.cluster is None:
+            return self
+        progress.report(f"Counting the clusters in {self.engine.name}")
+        rows = self._scored(cluster=self.engine.column(self.reading.cluster).cast("string").strip().nullif(""))
+        rows = rows.filter(rows.fate == Fate.USED.value)
+        size = rows.times.sum() if self.reading.count else rows.count()
+        query = rows.aggregate(size=size, named=rows.cluster.nunique(), alone=rows.count(where=rows.cluster.isnull()))
+        size, named, alone = self.engine.fetch(query, progress).row(0)
+        return replace(self, clusters=named + alone if named + alone < (size or 0) else None)
 
     def _surely_too_many_scores(self) -> bool:
         """A short cut, for when nearly every row that passes the filter is used."""
@@ -87,6 +101,7 @@ class Counting:
             query = query.limit(_MOST_GROUPS + 1)
 
         counts = self.engine.fetch(query, progress)
+        counts = counts.filter(pl.col("rows") > 0)
         if Fate.NEW_CLASS in counts["fate"]:
             raise CutlineError(f"The classes in {self.engine.name} changed while it was being read. Try again.")
         if self.reading.weight and used_rows(counts)["bad weights"].sum():
@@ -95,10 +110,15 @@ class Counting:
         return counts
 
     def _aggregates(self, rows: Relation) -> dict[str, Value]:
-        found = {"low": rows.score.min(), "high": rows.score.max(), "rows": rows.count(), "positives": rows.truth.sum()}
+        times = rows.times if self.reading.count else 1
+        found = {"low": rows.score.min(), "high": rows.score.max()}
+        found["rows"] = rows.times.sum() if self.reading.count else rows.count()
+        found["positives"] = (rows.truth * times).sum()
         if self.reading.weight:
             for truth in (_POSITIVE, _NEGATIVE):
-                found[f"weight {truth}"] = rows.weight.sum(where=rows.truth == truth)
+                found[f"weight {truth}"] = (rows.weight * times).sum(where=rows.truth == truth)
+                found[f"squares {truth}"] = (rows.weight * rows.weight * times).sum(where=rows.truth == truth)
+                found[f"heaviest {truth}"] = rows.weight.max(where=rows.truth == truth)
             allowed = (rows.weight >= 0) & (rows.weight < MAX_AMOUNT)
             found["bad weights"] = rows.count(where=~allowed.fill_null(False))
         if "called" in rows.columns:
@@ -112,6 +132,8 @@ class Counting:
         positive = excerpt.has_class(reading.label, {reading.classes.positive_key})
         if reading.weight:
             more["weight"] = engine.number(reading.weight)
+        if reading.count:
+            more["times"] = engine.number(reading.count)
         if score.calls and not score.converted:
             more["called"] = excerpt.has_class(score.calls.column, score.calls.keys)
             more["uncalled"] = excerpt.has_class(score.calls.column, score.calls.other_keys)
@@ -122,11 +144,10 @@ class Counting:
             **more,
         )
 
-    def left_out(self, counts: pl.DataFrame) -> LeftOut:
+    def left_out(self, counts: pl.DataFrame, by_filter: int) -> LeftOut:
         def rows_of(reason: Fate) -> int:
             return int(counts.filter(fate=reason.value)["rows"].sum())
 
-        by_filter = self.excerpt.survey.size - self.excerpt.survey.kept
         return LeftOut(
             by_filter=by_filter,
             training=rows_of(Fate.TRAINING),
@@ -147,19 +168,26 @@ class Counting:
             bands = Bands(lows, counts["high"].to_numpy().astype(dtype))
 
         positives = counts["positives"].cast(pl.Int64).to_numpy()
-        negatives = counts["rows"].to_numpy() - positives
+        negatives = counts["rows"].cast(pl.Int64).to_numpy() - positives
         return Ranking(
             positive=self._class_scores(counts, lows, positives, _POSITIVE),
             negative=self._class_scores(counts, lows, negatives, _NEGATIVE),
             lower_is_positive=self.score.lower_is_positive,
-            weighted=self.reading.weight is not None,
+            clusters=self.clusters,
             bands=bands,
         )
 
     def _class_scores(self, counts: pl.DataFrame, lows: Array, rows: Array, truth: int) -> ClassScores:
-        masses = counts[f"weight {truth}"].fill_null(0).to_numpy() if self.reading.weight else rows
+        if not self.reading.weight:
+            present = np.flatnonzero(rows)
+            return ClassScores(lows[present], int(rows.sum()), tail_sums(rows.astype(float), present))
+        masses, squares = (
+            counts[f"{sums} {truth}"].fill_null(0).to_numpy().astype(float) for sums in ("weight", "squares")
+        )
         present = np.flatnonzero(masses)
-        return ClassScores(lows[present], int(rows.sum()), tail_sums(masses.astype(float), present))
+        heaviest = float(max(counts[f"heaviest {truth}"].drop_nulls(), default=0)) or 1.0
+        tail, tail_squares = tail_sums(masses, present), tail_sums(squares, present)
+        return ClassScores(lows[present], int(rows.sum()), tail, tail_squares=tail_squares, heaviest=heaviest)
 
 
 def used_rows(counts: pl.DataFrame) -> pl.DataFrame:

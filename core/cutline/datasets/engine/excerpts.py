@@ -41,6 +41,10 @@ class EngineExcerpt(Excerpt):
         progress.report(f"Checking {engine.name}")
         return cls(engine, surveyed(engine, head, excerpt.columns, progress), progress)
 
+    @property
+    def is_whole_table(self) -> bool:
+        return self.survey.size <= HEAD_ROWS
+
     def census(self, columns: Sequence[str]) -> Census:
         rows = self._engine.numbered_rows
         keys = {f"key_{index}": self._engine.column(name, rows) for index, name in enumerate(columns)}
@@ -52,7 +56,7 @@ class EngineExcerpt(Excerpt):
 
     def whole_cases(self, ids: str, others: Sequence[str]) -> list[Column]:
         engine, names = self._engine, [ids, *others]
-        if self.survey.size <= HEAD_ROWS or not all(map(engine.is_flat, names)):
+        if self.is_whole_table or not all(map(engine.is_flat, names)):
             return [self.columns[name] for name in names]
         one_in = 1 + self.survey.size // HEAD_ROWS
         rows = engine.all_rows

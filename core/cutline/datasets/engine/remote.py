@@ -5,18 +5,20 @@ from typing import NoReturn
 
 import ibis
 
-from cutline.base.errors import RowsUnavailable
+from cutline.base.errors import CutlineError, RowsUnavailable
 from cutline.base.notes import CountedInBands
 from cutline.base.options import Options
 from cutline.base.progress import THREAD_PROGRESS, Progress
+from cutline.base.text import quoted
 from cutline.columns.question import ColumnPreview
 from cutline.columns.reading import Reading
 from cutline.columns.resolver import choose_reading
 from cutline.datasets.dataset import Dataset, no_usable_rows
-from cutline.datasets.engine.connection import Connection
+from cutline.datasets.engine.connection import KEPT, Connection
 from cutline.datasets.engine.counting import Counting, own_cut, used_rows
 from cutline.datasets.engine.excerpts import EngineExcerpt
 from cutline.datasets.engine.expressions import Value
+from cutline.datasets.predictions import MAX_COUNT
 from cutline.datasets.slicing import MAX_SLICES, Slicing, Tally, plan_slices
 from cutline.evaluation import RowSource, SliceRanking
 from cutline.ranking.ranking import Bands, Ranking
@@ -109,12 +111,31 @@ def count_datasets(engine: Connection, options: Options, earlier: Reading | None
             f"A cost column needs rows, which stay in {engine.source.name}. Give the costs as numbers."
         )
     find_cut = not (options.threshold or options.goal)
-    return [_counted(Counting(engine, excerpt, reading, score), find_cut, progress) for score in reading.scores]
+    by_filter = excerpt.survey.size - excerpt.survey.kept
+    if reading.count:
+        by_filter = _checked_counts_left_by_filter(engine, reading.count, progress)
+    countings = [Counting(engine, excerpt, reading, score) for score in reading.scores]
+    return [_counted(counting, find_cut, by_filter, progress) for counting in countings]
 
 
-def _counted(counting: Counting, find_cut: bool, progress: Progress) -> RemoteDataset:
+def _checked_counts_left_by_filter(engine: Connection, column: str, progress: Progress) -> int:
+    """How many rows those that the filter leaves out stand for. The counts of the rest must be whole numbers."""
+    rows = engine.all_rows
+    counts = engine.number(column, rows)
+    is_a_count = ((counts >= 0) & (counts <= MAX_COUNT) & (counts == counts.round(0))).fill_null(False)
+    query = rows.aggregate(
+        wrong=rows.count(where=rows[KEPT] & ~is_a_count),
+        left_out=is_a_count.ifelse(counts, 1).sum(where=~rows[KEPT]),
+    )
+    wrong, left_out = engine.fetch(query, progress).row(0)
+    if wrong:
+        raise CutlineError(f"{engine.name}: a count in {quoted(column)} is missing, negative or not a whole number.")
+    return int(left_out or 0)
+
+
+def _counted(counting: Counting, find_cut: bool, by_filter: int, progress: Progress) -> RemoteDataset:
     engine, reading, score = counting.engine, counting.reading, counting.score
-    counting, counts = counting.fine_enough(progress)
+    counting, counts = counting.with_clusters(progress).fine_enough(progress)
     ranking = counting.ranking(counts)
     cut = own_cut(counts) if find_cut else None
     if cut is not None and ranking.bands and ranking.bands.splits(cut):
@@ -122,7 +143,7 @@ def _counted(counting: Counting, find_cut: bool, progress: Progress) -> RemoteDa
         counts = counting.counts(progress)
         ranking = counting.ranking(counts)
 
-    left_out = counting.left_out(counts)
+    left_out = counting.left_out(counts, by_filter)
     if used_rows(counts).is_empty():
         raise no_usable_rows(engine.name, reading, score, left_out)
     notes = (CountedInBands(len(ranking.bands.lows)),) if ranking.bands else ()

@@ -37,7 +37,8 @@ def outcome(source, **options):
             "reading": replace(model.dataset.reading, notes=(), reasons=()),
             # A file whose first rows settle a choice may give fewer grounds for it.
             "choices": [(reason.role, reason.choice) for reason in model.dataset.reading.reasons],
-            "notes": [note for note in model.notes if "bands" not in note],
+            "notes": [note for note in model.notes if "bands" not in note and "may be alike" not in note],
+            "clusters": model.ranking.clusters,
             "rows": model.rows,
             "left out": model.left_out,
             "start": model.starting_threshold,
@@ -57,7 +58,8 @@ def check_same(frame, engine="postgres", types=None, **options):
         assert found == expected
         return expected
     for remote, local in zip(found, expected, strict=True):
-        assert sum(astuple(remote["left out"])) + remote["rows"] == frame.height
+        total = frame[options["count"]].sum() if "count" in options else frame.height
+        assert sum(astuple(remote["left out"])) + remote["rows"] == total
         assert remote == local | {"auc": pytest.approx(local["auc"], abs=1e-4)}
     return expected
 
@@ -114,9 +116,20 @@ CASES = {
     "a filter hides low scores": ({"label": Y, "prediction": CALL, "score": P}, {"where": "score > 0.5"}),
     "labels as floats": ({"label": np.where(LATE, np.nan, Y), "score": P}, {}),
     "many classes, sorted": ({"label": IDS // 100, "score": P}, {"positive": "117"}),
+    "counts": (with_gaps().with_columns(n=pl.col("id") % 4), {"where": "age > 20", "count": "n"}),
+    "subjects": ({"label": Y, "score": P, "patient_id": IDS % 7000}, {}),
+    "subjects that never repeat": ({"label": Y, "score": P, "patient_id": IDS}, {}),
     "a score that starts late": ({"label": Y, "score": np.where(LATE, P, np.nan)}, {}),
 }
-IN_SPARK_TOO = ("every reason to leave out", "its own cut", "a narrow confidence", "one low score", "narrow logits")
+IN_SPARK_TOO = (
+    "counts",
+    "subjects",
+    "every reason to leave out",
+    "its own cut",
+    "a narrow confidence",
+    "one low score",
+    "narrow logits",
+)
 
 
 @pytest.mark.parametrize(
@@ -204,3 +217,19 @@ def test_each_score_keeps_its_own_direction():
     frame = frame_of({"label": Y, "up": P, "down": (1 - P).round(3)})
     models = check_same(frame, score=["up", "down:lower", "down - up:lower"])
     assert [model["auc"] for model in models] == pytest.approx([models[0]["auc"]] * 3)
+
+
+def test_an_engine_gives_a_files_intervals_for_weights_and_counts_and_none_for_clusters():
+    frame = pl.DataFrame({"label": Y, "score": P, "w": OTHER + 0.1, "n": IDS % 3, "batch": IDS // 10})
+    url, table = in_postgres(frame)
+
+    def intervals(source, **options):
+        model = cutline.load(source, label="label", score="score", weight="w", **options)
+        return model.intervals(model.at(0.5))
+
+    remote, local = intervals(url, table=table, count="n"), intervals(frame, count="n")
+    for name in ("roc_auc", "recall", "precision", "lr+"):
+        assert remote[name] == pytest.approx(local[name])
+    assert set(intervals(url, table=table, cluster="batch").values()) == {None}
+    with pytest.raises(CutlineError, match='a count in "w" is missing, negative or not a whole number'):
+        intervals(url, table=table, count="w")

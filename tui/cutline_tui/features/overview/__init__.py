@@ -12,9 +12,10 @@ from cutline_tui.features.overview import (
     metric_list,
     selection,
 )
+from cutline_tui.state.results import Need
 from cutline_tui.state.view import View
 from cutline_tui.widgets.curves import both_curves
-from cutline_tui.widgets.feature import Hint, Selection, Tab
+from cutline_tui.widgets.feature import Hint, Room, Selection, Tab
 from cutline_tui.widgets.page import Page, Pair
 from cutline_tui.widgets.panel import Panel
 
@@ -53,6 +54,11 @@ def _page() -> Page:
     )
 
 
+def _needs(view: View, room: Room) -> Iterator[Need[object]]:
+    yield from metric_list.needs(view, room.panels["metrics"])
+    yield from curves.needs(view)
+
+
 def _hints(view: View, screen: Size) -> Iterator[Hint]:
     yield threshold.TYPE.hint
     yield goal.KEY.hint
@@ -66,7 +72,7 @@ TAB = Tab(
     "Overview",
     _page,
     _CSS,
-    needs=curves.needs,
+    needs=_needs,
     hints=_hints,
     selection=_SELECTION,
 )

@@ -6,24 +6,23 @@ from cutline.base.text import fixed, span
 from cutline.evaluation import Evaluation
 from cutline.report.figure import Mark
 from cutline.report.figures.curves import PR, ROC, Curve
-from cutline.statistics.intervals import Interval
+from cutline.statistics.shares import Interval
 from cutline_tui.drawing.charts import Chart
 from cutline_tui.drawing.curves import curve_chart, curve_title
 from cutline_tui.drawing.lines import Line
 from cutline_tui.state.results import Need
 from cutline_tui.state.view import View
-from cutline_tui.widgets.feature import Room
 from cutline_tui.widgets.panel import Space
 
 _ROOMY_FROM = 57
 _HALF_THE_LAST_PLACE = 5e-6  # A bound must be rounded up, or it would not be one.
 
 
-def needs(view: View, room: Room) -> Iterator[Need[object]]:
-    """Each area's interval, unless the corner has a bound or the holdout's area to show instead."""
+def needs(view: View) -> Iterator[Need[object]]:
+    """Each area's interval, which is the holdout's if there is one, unless the corner has a bound to show instead."""
     for curve in (ROC, PR):
-        if curve.area not in view.model.bounds and view.holdout is None:
-            yield _interval(curve, view.model)
+        if curve.area not in view.model.bounds:
+            yield _interval(curve, view.holdout or view.model)
 
 
 def _interval(curve: Curve, model: Evaluation) -> Need[Interval | None]:
@@ -53,9 +52,10 @@ def _uncertainty(curve: Curve, view: View, roomy: bool) -> str:
     if bounds is not None and area is not None:
         error = max(abs(end - area) for end in bounds) + _HALF_THE_LAST_PLACE
         return f"±{error:.5f} from bands" if roomy else f"±{error:.5f}"
+    interval = view.results.of(_interval(curve, view.holdout or view.model))
     if view.holdout is not None:
-        return f"holdout {fixed(curve.area_of(view.holdout))}"
-    interval = view.results.of(_interval(curve, view.model))
+        held_out = f"holdout {fixed(curve.area_of(view.holdout))}"
+        return f"{held_out} ({span(interval, places=2)})" if roomy and interval else held_out
     if interval is None:
         return ""
     return f"95% CI {span(interval)}" if roomy else span(interval, places=2)

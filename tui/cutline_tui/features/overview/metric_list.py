@@ -12,11 +12,13 @@ from cutline_tui.drawing.boxes import BORDERS, box
 from cutline_tui.drawing.lines import Line, fit
 from cutline_tui.drawing.tables import window
 from cutline_tui.drawing.text import bar, left
+from cutline_tui.features.overview import intervals
 from cutline_tui.features.overview.selection import (
     listed_metrics,
     select,
     selected_index,
 )
+from cutline_tui.state.results import Need
 from cutline_tui.state.view import View
 from cutline_tui.widgets.panel import Space
 
@@ -52,7 +54,7 @@ def draw(view: View, space: Space) -> list[Line]:
     """The metrics around the selected one."""
     layout = _layout(view, space)
     listed = listed_metrics(view)
-    metrics = [listed[index] for index in layout.shown]
+    metrics = _in_view(view, layout)
     width = (space.width - BORDERS) // layout.lists
     rows, titles = _rows(view, metrics, listed[selected_index(view)], width)
 
@@ -64,6 +66,16 @@ def draw(view: View, space: Space) -> list[Line]:
     hidden = {"↑": layout.shown.start, "↓": len(listed) - layout.shown.stop}
     more = "  ".join(f"{arrow} {count} more" for arrow, count in hidden.items() if count)
     return box(body, space.width, space.height, "Metrics", " · ".join(titles), more)
+
+
+def needs(view: View, space: Space) -> Iterator[Need[object]]:
+    """The intervals of the metrics that are in view."""
+    if wanted := intervals.need(view, _in_view(view, _layout(view, space))):
+        yield wanted
+
+
+def _in_view(view: View, layout: _Layout) -> list[Metric]:
+    return listed_metrics(view)[layout.shown.start : layout.shown.stop]
 
 
 def point_at(view: View, space: Space, cell: Offset) -> View:
@@ -96,10 +108,11 @@ def _rows(view: View, metrics: list[Metric], selected: Metric, width: int) -> tu
     gap = 2 if width >= _WIDE_GAPS_FROM else 1
     for extra in _extras(view, metrics, width):
         needed = max(len(extra.title), *map(len, extra.texts)) + gap
-        if needed <= spare:
-            padded = [text.rjust(needed) for text in extra.texts]
-            extras.append(_Extra(extra.title, padded, extra.role))
-            spare -= needed
+        if needed > spare:
+            break  # An interval without its figure would seem to belong to another.
+        padded = [text.rjust(needed) for text in extra.texts]
+        extras.append(_Extra(extra.title, padded, extra.role))
+        spare -= needed
 
     rows: list[Line] = []
     for index, metric in enumerate(metrics):
@@ -127,15 +140,26 @@ def _extras(view: View, metrics: list[Metric], width: int) -> Iterator[_Extra]:
             now, before = point.value(metric), pinned.value(metric)
             changes.append(change(now, before, metric.show))
         yield _Extra("vs pin", changes)
-    if held_out := view.held_out:
-        yield _Extra(
-            "holdout",
-            [metric.show(held_out.value(metric)) for metric in metrics],
-        )
-    if not view.model.ranking.weighted:
+    estimates = intervals.estimates(view, metrics)
+    if estimates is None:
+        return
+    if estimates.title:
+        values = estimates.values
+        yield _Extra(estimates.title, [metric.show(values[metric.name]) if values else "…" for metric in metrics])
+    if not (view.holdout or view.model).uncertainty.obstacle:
         places = 3 if width >= _THREE_PLACES_FROM else 2
-        intervals = [view.model.interval(metric, point) for metric in metrics]
-        yield _Extra("95% CI", [span(ends, places) for ends in intervals], "muted")
+        yield _Extra("95% CI", [_span(metric, estimates.intervals, places) for metric in metrics], "muted")
+
+
+def _span(metric: Metric, found: intervals.Intervals | None, places: int) -> str:
+    """As wide as a rate's, even while it has not arrived, so that the columns hold still."""
+    width = len(span((0, 1), places))
+    if found is None:
+        return "…".rjust(width)
+    text = metric.show_span(found[metric.name], places)
+    if len(text) > width:
+        text = metric.show_span(found[metric.name], places - 1)
+    return text.rjust(width)
 
 
 def _gauge(metric: Metric, value: float | None, width: int) -> str:

@@ -6,7 +6,6 @@ from textual.geometry import Size
 
 from cutline_tui.features import filtering
 from cutline_tui.features.slices import groups, table
-from cutline_tui.state.results import Need
 from cutline_tui.state.view import View
 from cutline_tui.widgets.column_options import column_options
 from cutline_tui.widgets.dialogs import Choice
@@ -17,7 +16,6 @@ from cutline_tui.widgets.feature import (
     Hint,
     Host,
     Key,
-    Room,
     Selection,
     Tab,
     changing,
@@ -90,11 +88,6 @@ def _hints(view: View, screen: Size) -> Iterator[Hint]:
         yield _SORT.hint
 
 
-def _needs(view: View, room: Room) -> Iterator[Need[object]]:
-    if view.options.by is not None:
-        yield groups.slices_by(view, view.options.by)
-
-
 def _page() -> Page:
     return Page(Panel(table.draw, point_at=table.point_at))
 
@@ -102,7 +95,7 @@ def _page() -> Page:
 TAB = Tab(
     "Slices",
     _page,
-    needs=_needs,
+    needs=lambda view, _: groups.needs(view),
     hints=_hints,
     selection=_SELECTION,
     keys=[_COLUMN, _NARROW, _SORT],

@@ -1,5 +1,6 @@
 """The slices at the shared threshold: computing them, ordering them, and which is selected."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
@@ -8,7 +9,8 @@ from cutline.base.progress import Progress
 from cutline.evaluation import Evaluation, Slice
 from cutline.metrics.point import Point
 from cutline.metrics.table import METRICS
-from cutline.statistics.intervals import Interval
+from cutline.statistics.shares import Interval
+from cutline.statistics.slices import TESTED
 from cutline_tui.drawing.tables import clamp
 from cutline_tui.state.results import Need
 from cutline_tui.state.view import TabState, View
@@ -62,11 +64,12 @@ class Group(NamedTuple):
         }
         return figures[figure]
 
-    def interval(self, figure: str) -> Interval | None:
-        """The 95% interval of the ROC AUC or of a metric."""
-        if figure in METRICS:
-            return self.model.interval(METRICS[figure], self.point)
-        return self.model.roc_auc_interval
+
+class Doubt(NamedTuple):
+    """How sure a group's rates are."""
+
+    intervals: dict[str, Interval | None]
+    differences: dict[str, int]
 
 
 def slices_by(view: View, column: str) -> Need[list[Slice]]:
@@ -87,17 +90,51 @@ def _measure(view: View, column: str, progress: Progress) -> list[Slice]:
     return slices
 
 
+def doubts(view: View, slices: list[Slice]) -> Need[dict[Evaluation, Doubt]]:
+    """For each slice and for all the rows. With clusters, each threshold takes a pass."""
+    inputs = (view.model, view.options.by, view.threshold)
+    return Need("slice doubts", inputs, partial(_judge, view.model, slices, view.threshold), patience=0.02)
+
+
+def _judge(whole: Evaluation, slices: list[Slice], threshold: float, progress: Progress) -> dict[Evaluation, Doubt]:
+    def intervals(model: Evaluation) -> dict[str, Interval | None]:
+        rates = model.intervals_of((METRICS[name] for name in TESTED), model.at(threshold))
+        return rates | {"roc_auc": model.roc_auc_interval}
+
+    tally = whole.tally(threshold)
+    found = {whole: Doubt(intervals(whole), {})}
+    for part in slices:
+        found[part.evaluation] = Doubt(intervals(part.evaluation), part.differences(threshold, tally, len(slices)))
+    return found
+
+
+def needs(view: View) -> Iterator[Need[object]]:
+    if view.options.by is not None:
+        yield slices_by(view, view.options.by)
+        if slices := _slices_of(view):
+            yield doubts(view, slices)
+
+
+def _slices_of(view: View) -> list[Slice]:
+    if view.options.by is None:
+        return []
+    return view.results.of(slices_by(view, view.options.by)) or []
+
+
+def doubt_about(view: View, group: Group) -> Doubt:
+    """It is empty until it has arrived."""
+    found = view.results.of(doubts(view, _slices_of(view)))
+    return found[group.model] if found else Doubt({}, {})
+
+
 def ordered_by(view: View) -> Column:
     return COLUMNS[view.state(_Choices).order]
 
 
 def groups_of(view: View) -> list[Group]:
     """The slices in the chosen order, or none while they have not arrived."""
-    if view.options.by is None:
-        return []
-    slices = view.results.of(slices_by(view, view.options.by)) or []
     groups = []
-    for part in slices:
+    for part in _slices_of(view):
         point = part.evaluation.at(view.threshold)
         groups.append(Group(part.name, part.evaluation, point, part))
     return sorted(groups, key=partial(_rank, ordered_by(view)))

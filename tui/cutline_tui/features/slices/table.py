@@ -12,6 +12,7 @@ from cutline_tui.drawing.text import clip
 from cutline_tui.features.slices.groups import (
     COLUMNS,
     Group,
+    doubt_about,
     groups_of,
     ordered_by,
     select,
@@ -72,7 +73,7 @@ def draw(view: View, space: Space) -> list[Line]:
     shown = _shown(selected, len(groups), space)
     everyone = Group("(all)", view.model, view.point)
     listed = [everyone, *groups[shown.start : shown.stop]]
-    rows = [_row(view, group, len(groups), space.width) for group in listed]
+    rows = [_row(view, group, space.width) for group in listed]
     body = table(_header(view), rows, 1 + selected - shown.start, space.width - BORDERS)
 
     title = f"By {clip(column, _LONGEST_COLUMN_NAME)}"
@@ -85,7 +86,7 @@ def draw(view: View, space: Space) -> list[Line]:
         _legend(view),
         position,
     )
-    return framed + _detail(groups[selected], space.width)
+    return framed + _detail(view, groups[selected], space.width)
 
 
 def point_at(view: View, space: Space, cell: Offset) -> View:
@@ -107,12 +108,12 @@ def _header(view: View) -> list[str]:
 
 
 def _legend(view: View) -> str:
-    if view.model.ranking.weighted:
-        return "no marks for weighted rows"
+    if obstacle := view.model.uncertainty.obstacle:
+        return f"no marks: {obstacle}"
     return f"{HIGHER}{LOWER} differs beyond noise · ? too few to judge"
 
 
-def _row(view: View, group: Group, slice_count: int, width: int) -> list[str]:
+def _row(view: View, group: Group, width: int) -> list[str]:
     form = next(form for form in _FORMS if width >= form.from_width)
     sizes_width = len(f"{view.model.rows:,}") + len(f"{view.model.positives:,}")
     name_width = max(width - form.figures_width - sizes_width, _SHORTEST_NAME)
@@ -124,17 +125,18 @@ def _row(view: View, group: Group, slice_count: int, width: int) -> list[str]:
         percent(group.value("flag_rate")).rjust(_FLAG_RATE_WIDTH),
     ]
 
-    differences = group.part.differences(group.point, view.point, slice_count) if group.part else {}
+    intervals, differences = doubt_about(view, group)
     for rate in _RATES:
         text = _MARKS.get(differences.get(rate, 0), " ") + fixed(group.value(rate))
         if form.interval_places:
-            text += " " + span(group.interval(rate), form.interval_places).ljust(_INTERVAL_WIDTH)
+            text += " " + span(intervals.get(rate), form.interval_places).ljust(_INTERVAL_WIDTH)
         row.append(text)
     return row
 
 
-def _detail(group: Group, width: int) -> list[Line]:
-    intervals = [f"{label} {span(ends)}" for rate, label in _RATES.items() if (ends := group.interval(rate))]
+def _detail(view: View, group: Group, width: int) -> list[Line]:
+    found = doubt_about(view, group).intervals
+    intervals = [f"{label} {span(ends)}" for rate, label in _RATES.items() if (ends := found.get(rate))]
     if not intervals:
         return []
     name = clip(group.name, _LONGEST_NAME_IN_DETAIL)

@@ -1,0 +1,56 @@
+import numpy as np
+import pytest
+
+import cutline
+from cutline.decision import new_data
+from tests.data import predictions
+from tests.simulation import Study, coverage
+
+
+@pytest.mark.parametrize(
+    "study", [Study(40, 60, 0.75, goal="max youden"), Study(15, 20, 0.8, rows_each=8, goal="max youden")]
+)
+def test_the_luck_of_the_choice_is_taken_out(study, monkeypatch):
+    monkeypatch.setattr(new_data, "RESAMPLES", 80)
+    found = coverage(study, 150, ["youden"])["youden"]
+    assert abs(found.bias) < 0.02
+    assert found.held >= 0.9
+
+
+@pytest.mark.parametrize("rows", [400, 40_000])
+def test_the_range_of_the_threshold_is_about_that_of_other_samples(rows):
+    goal = "max recall where fpr <= 10%"
+    samples = [cutline.evaluate(*predictions(rows, seed, digits=9)) for seed in range(40)]
+    spread = np.std([sample.choose(goal).threshold for sample in samples])
+    widths = [np.ptp(sample.on_new_data(goal).threshold_interval) for sample in samples[:8]]
+    assert np.mean(widths) == pytest.approx(2 * 1.96 * spread, rel=0.3)
+
+
+def test_low_scores_as_positive_give_the_mirror_image():
+    truth, scores = predictions(300)
+    plain = cutline.evaluate(truth, scores).on_new_data("max f1")
+    mirrored = cutline.evaluate(truth, -scores, lower_is_positive=True).on_new_data("max f1")
+    assert mirrored.threshold_interval == tuple(-end for end in plain.threshold_interval[::-1])
+    assert mirrored.metrics["f1"] == plain.metrics["f1"]
+
+
+def test_at_a_prevalence_and_with_costs_the_figures_agree_with_each_other():
+    evaluation = cutline.evaluate(*predictions(300), prevalence=0.1, cost_fp=2, cost_fn=30)
+    metrics = evaluation.on_new_data("min cost").metrics
+    assert metrics["cost"] == pytest.approx(2 * 270 * metrics["fpr"] + 30 * 30 * metrics["fnr"])
+    assert metrics["cost"] > evaluation.choose("min cost").cost
+
+
+def test_confidence_moves_the_range_with_the_threshold():
+    evaluation = cutline.evaluate(*predictions(5000, digits=9))
+    goal = "max recall where fpr <= 10%"
+    plain, cautious = (
+        evaluation.on_new_data(each).threshold_interval for each in (goal, f"{goal} with 95% confidence")
+    )
+    assert plain[0] < cautious[0] < evaluation.choose(f"{goal} with 95% confidence").threshold < cautious[1]
+
+
+@pytest.mark.parametrize("truth", [[1, 1, 1], [0, 1, 1], [0, 0, 1]])
+def test_the_fewest_rows(truth):
+    expected = cutline.evaluate(truth, [1, 2, np.inf]).on_new_data("max f1")
+    assert expected.intervals["f1"][0] < expected.metrics["f1"] <= 1
