@@ -97,6 +97,12 @@ def test_eighty_percent_takes_15_of_15_and_next_23_of_24(runs, flagged):
     assert point.tp + point.fp == flagged
 
 
+@pytest.mark.parametrize(("positives", "met"), [(82, True), (81, False)])
+def test_one_tied_score_is_one_exact_test_with_all_the_risk(positives, met):
+    assert (binomtest(positives, 93, 0.8, alternative="greater").pvalue <= 0.05) == met
+    assert (chosen_threshold(np.arange(93) < positives, np.ones(93), EIGHTY) is not None) == met
+
+
 def test_testing_resumes_below_negatives_at_the_top():
     point = ranked(0, 10, 400, 600).choose(EIGHTY)
     assert (point.tp, point.fp) == (400, pytest.approx(10, abs=6))
