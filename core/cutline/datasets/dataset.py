@@ -20,6 +20,9 @@ from cutline.ranking.rows import ScoredRows
 from cutline.ranking.sorting import Array
 from cutline.statistics.comparison import Pairs
 
+_LEAST_MASS = 1e-60
+"""Of a class. With much less, products of sums of weights would round to zero."""
+
 
 @dataclass(frozen=True)
 class FetchedRows:
@@ -73,6 +76,11 @@ class Dataset(ABC):
         reading = self.reading
         if not self.ranking.mass:
             raise CutlineError(f"{self.name}: every weight in {quoted(reading.weight)} is zero.")
+        if any(0 < side.mass < _LEAST_MASS for side in self.ranking.classes):
+            raise CutlineError(
+                f"{self.name}: the weights in {quoted(reading.weight)} add up to less than {_LEAST_MASS:g} in one "
+                "class, which is too small to compute with. Multiply them all by one large number."
+            )
         costs = _cost_factor(reading.cost_fp), _cost_factor(reading.cost_fn)
         evaluation = Evaluation(
             ranking=self.ranking,

@@ -196,7 +196,7 @@ class PredictionReader:
         """A column of weights or costs, checked in the rows that are `used`."""
         values = cells.numbers[column].astype(np.float64, copy=False)
         allowed = (values >= 0) & (values < MAX_AMOUNT)
-        problem = f"but a {kind} must be a finite number that is not negative."
+        problem = f"but a {kind} must be a number that is not negative, and is below {MAX_AMOUNT:g}."
         self._refuse_any(_both(~allowed, used), cells.batch, column, problem)
         return values
 

@@ -27,6 +27,16 @@ def test_evaluate_leaves_its_arguments_alone_and_checks_them():
         cutline.evaluate(Y, P, weight=-P)
 
 
+@pytest.mark.parametrize(("scale", "words"), [(1e90, r"is below 1e\+60"), (1e-170, "Multiply them all")])
+def test_weights_too_large_or_small_to_compute_with_are_refused(scale, words):
+    with pytest.raises(CutlineError, match=words):
+        cutline.evaluate(Y, P, weight=P * scale)
+
+
+def test_some_tiny_weights_among_others_are_accepted():
+    assert cutline.evaluate([0, 0, 1, 1], [1, 2, 3, 4], weight=[1, 1e-170, 1e-170, 1]).roc_auc == 1
+
+
 def figures(evaluation):
     return evaluation.rows, evaluation.roc_auc, cells(evaluation.at(0.5))
 
