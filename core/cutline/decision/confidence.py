@@ -196,7 +196,8 @@ def _too_few(evidence: _Evidence, confidence: float) -> str:
     needed = hits_needed(evidence.floor, evidence.risk)
     if needed <= evidence.rows:
         return ""
+    # Very few clusters are worth less than one row, and "0" would read as if the class were missing.
+    found = "these are worth less than 1" if 0 < evidence.rows < 1 else f"there are {evidence.rows:,.0f}"
     return (
-        f"Showing {text} with {percent(confidence)} confidence takes at least "
-        f"{needed:,} {evidence.noun}, and there are {evidence.rows:,.0f}."
+        f"Showing {text} with {percent(confidence)} confidence takes at least {needed:,} {evidence.noun}, and {found}."
     )

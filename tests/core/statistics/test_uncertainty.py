@@ -147,3 +147,9 @@ def test_too_few_subjects_for_confidence_are_told_as_independent_rows():
     evaluation = cutline.evaluate(TRUTH[:50].repeat(40), SCORES[:50].repeat(40), cluster=np.arange(2000) // 40)
     with pytest.raises(cutline.UnmetGoal, match=r"299 independent negatives, and there are 2\d\."):
         evaluation.choose("max recall where fpr <= 1% with 95% confidence")
+
+
+def test_clusters_worth_less_than_a_row_are_not_told_as_no_rows():
+    evaluation = cutline.evaluate(TRUTH, SCORES, cluster=SCORES > 0.3)
+    with pytest.raises(cutline.UnmetGoal, match="independent negatives, and these are worth less than 1"):
+        evaluation.choose("max recall where fpr <= 20% with 95% confidence")
