@@ -46,8 +46,11 @@ class Uncertainty:
     """Why nothing can be said, if so."""
     qualifier = ""
     """To follow the name of a test."""
-    allowance = ""
-    """For a methods section: what was done beyond the usual methods."""
+
+    @property
+    def allowance(self) -> str:
+        """For a methods section: what was done beyond the usual methods."""
+        return ""
 
     @staticmethod
     def of(ranking: Ranking) -> "Uncertainty":
@@ -115,10 +118,13 @@ class Weighted(Uncertainty):
     """Of independent rows that have weights, such as the inverse of their chance of being sampled."""
 
     qualifier = ", weighted"
-    allowance = (
-        "Weights were taken as sampling weights, and each estimate's linearised variance gave an effective sample "
-        "size, with Student's t."
-    )
+
+    @property
+    def allowance(self) -> str:
+        return (
+            "Weights were taken as sampling weights, and each estimate's linearised variance gave an effective sample "
+            "size, with Student's t."
+        )
 
     def tally(self, cut: float) -> WeightedTally:
         heaviest = [side.heaviest for side in self.ranking.classes]
@@ -150,10 +156,14 @@ class Clustered(Weighted):
     """Of rows that come in independent clusters, with or without weights."""
 
     qualifier = ", clustered"
-    allowance = (
-        "Each estimate's influence values were summed by cluster, and their variance gave an effective sample size, "
-        "with Student's t."
-    )
+
+    @property
+    def allowance(self) -> str:
+        weights = "Weights were taken as sampling weights. " if self.ranking.weighted else ""
+        return (
+            f"{weights}Each estimate's influence values were summed by cluster, and their variance gave an effective "
+            "sample size, with Student's t."
+        )
 
     @cached_property
     def _clusters(self) -> Clusters:

@@ -210,6 +210,7 @@ def test_a_goal_comes_with_what_to_expect_on_new_data(holdout):
         ({}, set()),
         ({"weight": "w"}, {"sampling weights"}),
         ({"cluster": "w"}, {"summed by cluster"}),
+        ({"cluster": "region", "weight": "w"}, {"sampling weights", "summed by cluster"}),
         ({"prevalence": "0.1"}, {"given prevalence"}),
         ({"by": "region"}, {"G-test"}),
         ({"goal": "max f1", "threshold": ()}, {"Harrell"}),
