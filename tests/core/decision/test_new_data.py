@@ -54,3 +54,11 @@ def test_confidence_moves_the_range_with_the_threshold():
 def test_the_fewest_rows(truth):
     expected = cutline.evaluate(truth, [1, 2, np.inf]).on_new_data("max f1")
     assert expected.intervals["f1"][0] < expected.metrics["f1"] <= 1
+
+
+def test_the_range_of_the_threshold_is_the_middle_95_percent():
+    # The median of 10,000 evenly spread scores from 0 to 1 has a standard error of 0.005.
+    scores = np.linspace(0, 1, 10_000)
+    evaluation = cutline.evaluate(np.repeat([0, 1], 10_000), np.tile(scores, 2))
+    found = evaluation.on_new_data("max recall where fpr <= 50%").threshold_interval
+    assert np.ptp(found) == pytest.approx(2 * 1.96 * 0.005, rel=0.15)
