@@ -374,8 +374,9 @@ class Slice:
 
     @property
     def small(self) -> bool:
-        """Too few rows of a class for its rates to mean much."""
-        return min(side.rows for side in self.evaluation.ranking.classes) < ENOUGH_ROWS
+        """Too few rows of a class, or too few clusters, for its rates to mean much."""
+        ranking = self.evaluation.ranking
+        return min(ranking.positive.rows, ranking.negative.rows, ranking.clusters or ENOUGH_ROWS) < ENOUGH_ROWS
 
     def differences(self, threshold: float, whole: Tally | None, slices: int) -> dict[str, int]:
         """The rates that differ from all other rows' beyond noise: 1 if higher, and -1 if lower."""

@@ -34,7 +34,7 @@ TABS = {
     "3": r"line \d",
     "4": r"\(all\)",
     "5": "is right on \\d",
-    "6": "Bins of",
+    "6": "Near a score",
     "1": "Confusion",
 }
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 import psycopg
-from pyspark.sql.connect.session import SparkSession
 
 import cutline
 from cutline.datasets.engine.connection import Connection
+from cutline.datasets.engine.spark import session_for
 from tests.benchmarks.measure import header, row, table_of
 
 
@@ -21,7 +21,7 @@ def fill(table, name):
                 copy.write(piece.write_csv(include_header=False))
         connection.execute(f"ANALYZE {name}")
     table.write_parquet(path := Path(f"{name}.parquet").absolute(), row_group_size=250_000)
-    SparkSession(os.environ["CUTLINE_TEST_SPARK"]).read.parquet(str(path)).write.saveAsTable(name)
+    session_for(os.environ["CUTLINE_TEST_SPARK"]).read.parquet(str(path)).write.saveAsTable(name)
 
 
 def run():

@@ -16,6 +16,7 @@ def shapes(rows):
     yield "heavy ties", base.with_columns(pl.col("score").round(2)), {}
     yield "float32 Parquet", base.cast({"score": pl.Float32}), {}
     yield "weights", base.with_columns(w=random.random(rows).round(3)), {"weight": "w"}
+    yield "five rows a user", base.with_columns(user_id=random.integers(0, rows // 5, rows)), {"cluster": "user_id"}
     yield "0.01% positive", table_of(rows, max(1e-4, 5 / rows)).with_columns(base["group"]), {}
     yield "90% positive", table_of(rows, 0.9).with_columns(base["group"]), {}
     yield "sorted", base.sort("label", "score"), {}

@@ -11,7 +11,9 @@ from cutline.ranking.sorting import Array, Numbers, sorted_with_order
 from cutline.statistics.distributions import Z_95, t_for
 
 _EXPECTATION_COUNTS_FOR = 2.0
-"""As many rows or clusters as this would move an estimate halfway from what is expected to what they show."""
+"""As many rows or clusters as this would move an estimate halfway from what is expected to what they show.
+
+It was set by simulation, for coverage with few mistakes and without needless width."""
 
 
 @dataclass(frozen=True, eq=False)

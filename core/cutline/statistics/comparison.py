@@ -91,11 +91,12 @@ class Pairs:
 
         ours, theirs = in_parallel(placements, (ranking, replace(self.b, clusters=None).ranking()))
         gaps = ByClass(*map(np.subtract, ours, self._in_order_of_a(theirs)))
-        difference = float(np.sum(ranking.positive.masses() * gaps.positive)) / ranking.positive.mass
+        difference = _mean_over_positives(ranking, gaps.positive)
         influence = ByClass(
             *((each - difference) / side.mass for each, side in zip(gaps, ranking.classes, strict=True))
         )
-        spread = uncertainty.spread_of(influence)
+        mean_auc = _mean_over_positives(ranking, ours.positive) - difference / 2
+        spread = uncertainty.with_unseen(uncertainty.spread_of(influence), mean_auc)
         method = self.method + uncertainty.qualifier
         return replace(_tested(difference, spread.variance, method, spread.widening.freedom), pairs=self)
 
@@ -109,6 +110,10 @@ class Pairs:
         for side, values in zip(self.b.ranked, values_of_b, strict=True):
             by_position[side.positions] = values
         return ByClass(*(by_position.take(side.positions) for side in self.a.ranked))
+
+
+def _mean_over_positives(ranking: Ranking, values: Array) -> float:
+    return float(np.sum(ranking.positive.masses() * values)) / ranking.positive.mass
 
 
 def unpaired(difference: float, spreads: tuple[Spread, Spread], rows: tuple[int, int], qualifier: str) -> Comparison:

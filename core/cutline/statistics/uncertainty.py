@@ -84,7 +84,12 @@ class Uncertainty:
         variance = sum(areas.unbiased(_summed_squares(side, each), side.effective_rows) for side, each in of_classes)
         return Spread(variance, self.widening(lambda: influence))
 
+    def with_unseen(self, spread: Spread, auc: float) -> Spread:
+        """The spread of an AUC, or of its lead over another, allowing for rows of a kind that the sample lacks."""
+        return spread
+
     def auc_interval(self, auc: float, spread: Spread) -> Interval:
+        spread = self.with_unseen(spread, auc)
         factor = spread.widening.factor
         rows = ByClass(*(side.effective_rows / factor for side in self.ranking.classes))
         return areas.auc_interval(auc, rows, spread.of_rows * factor)
@@ -131,13 +136,13 @@ class Weighted(Uncertainty):
         masses = self._cells(cut, ClassScores.mass_from)
         return WeightedTally(masses, self._cells(cut, ClassScores.squares_from), _for_each_cell(heaviest))
 
-    def auc_interval(self, auc: float, spread: Spread) -> Interval:
+    def with_unseen(self, spread: Spread, auc: float) -> Spread:
         """As for a cell, the sample may lack a heavy row, and one that is ranked no better than by chance."""
         unseen = 0.0
         for side in self.ranking.classes:
             excess = (side.heaviest / side.mass) ** 2 - 1 / side.effective_rows**2
             unseen += UNSEEN * max(excess, 0) * (auc - 0.5) ** 2
-        return super().auc_interval(auc, spread._replace(of_rows=spread.of_rows + unseen))
+        return spread._replace(of_rows=spread.of_rows + unseen)
 
     def average_precision_interval(self, average_precision: float) -> Interval | None:
         """None for uneven weights, with which average precision is itself biased."""

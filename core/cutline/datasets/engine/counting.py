@@ -69,6 +69,8 @@ class Counting:
         progress.report(f"Counting the clusters in {self.engine.name}")
         rows = self._scored(cluster=self.engine.column(self.reading.cluster).cast("string").strip().nullif(""))
         rows = rows.filter(rows.fate == Fate.USED.value)
+        if self.reading.count:
+            rows = rows.filter(rows.times > 0)
         size = rows.times.sum() if self.reading.count else rows.count()
         query = rows.aggregate(size=size, named=rows.cluster.nunique(), alone=rows.count(where=rows.cluster.isnull()))
         size, named, alone = self.engine.fetch(query, progress).row(0)
@@ -106,7 +108,7 @@ class Counting:
             raise CutlineError(f"The classes in {self.engine.name} changed while it was being read. Try again.")
         if self.reading.weight and used_rows(counts)["bad weights"].sum():
             column = quoted(self.reading.weight)
-            raise CutlineError(f"{self.engine.name}: a weight in {column} is missing, negative or infinite.")
+            raise CutlineError(f"{self.engine.name}: a weight in {column} is missing, negative or too large.")
         return counts
 
     def _aggregates(self, rows: Relation) -> dict[str, Value]:

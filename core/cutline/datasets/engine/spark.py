@@ -16,6 +16,14 @@ from cutline.datasets.engine.drivers import TIMEOUT_SECONDS
 _USUAL_PORT = 15002
 _LOGGERS = ("SQLQueryContextLogger", "DataFrameQueryContextLogger", "pyspark.sql.connect.logging")
 
+_SESSIONS: list[SparkSession] = []
+
+
+def session_for(url: str) -> SparkSession:
+    """It is kept until exit. Collected earlier, on whichever thread, its clean-up can deadlock another session."""
+    _SESSIONS.append(session := SparkSession(url))
+    return session
+
 
 class Spark:
     def __init__(self, address: Address) -> None:
@@ -25,7 +33,7 @@ class Spark:
         for logger in _LOGGERS:
             logging.getLogger(logger).disabled = True
         _ = ibis.pyspark  # Loads the options without which Ibis cannot write Spark's SQL.
-        self._session = SparkSession(address.for_driver)
+        self._session = session_for(address.for_driver)
         self._session.client.set_retry_policies([DefaultPolicy(max_retries=2)])
 
     def query(self, sql: str) -> "_Query":

@@ -32,9 +32,9 @@ def in_postgres(frame, **types):
 
 
 def spark_session():
-    from pyspark.sql.connect.session import SparkSession
+    from cutline.datasets.engine.spark import session_for
 
-    return SparkSession(os.environ["CUTLINE_TEST_SPARK"])
+    return session_for(os.environ["CUTLINE_TEST_SPARK"])
 
 
 def in_spark(path):

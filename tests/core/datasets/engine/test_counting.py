@@ -60,10 +60,10 @@ def postgres():
 
 @pytest.fixture(scope="module")
 def spark(file):
-    from pyspark.sql.connect.session import SparkSession
+    from cutline.datasets.engine.spark import session_for
 
     url = os.environ["CUTLINE_TEST_SPARK"]
-    SparkSession(url).read.parquet(str(file)).write.mode("overwrite").saveAsTable("predictions")
+    session_for(url).read.parquet(str(file)).write.mode("overwrite").saveAsTable("predictions")
     return url, "predictions"
 
 

@@ -153,15 +153,16 @@ def test_spark_keeps_its_time_zone():
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_stops_a_query_in_spark(number):
-    from pyspark.sql.connect.session import SparkSession
     from pyspark.sql.types import BooleanType
+
+    from cutline.datasets.engine.spark import session_for
 
     FRAME.write_parquet("p.parquet")
     url, table = in_spark("p.parquet")
     url += f"/;session_id={uuid4()}"
     started = Path(f"{uuid4()}").absolute()
     # The server is on this machine, so a file can say that the query has begun.
-    session = SparkSession(url)
+    session = session_for(url)
     session.udf.register("slow", lambda _: started.touch() or time.sleep(60), BooleanType())
     with subprocess.Popen([*CUTLINE, "report", url, "--table", table, "--where", "slow(score)"]) as report:
         until(started.exists)
