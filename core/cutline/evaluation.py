@@ -109,6 +109,12 @@ class Evaluation:
         """The cells count rows, and are not sums of weights or rescaled."""
         return not self.ranking.weighted and self.deployment.prevalence is None
 
+    def unit_of(self, amount: float | None) -> str:
+        """What an amount such as `flagged` is counted in."""
+        if self.whole:
+            return "row" if amount == 1 else "rows"
+        return "by weight" if self.ranking.weighted else "rescaled"
+
     @property
     def notes(self) -> tuple[str, ...]:
         """A sentence on anything that looks wrong, and on everything that was assumed or left out."""
@@ -317,12 +323,14 @@ class Evaluation:
         """As `on_new_data`, for the point that a goal has already chosen or come nearest to."""
         if self.uncertainty.obstacle:
             return None
-        luck = without_luck(self.uncertainty, self.deployment, parse_goal(goal), chosen)
+        parsed = parse_goal(goal)
+        metrics = METRICS | {metric.name: metric for metric in parsed.metrics}
+        luck = without_luck(self.uncertainty, self.deployment, parsed, chosen)
         expected = Point(chosen.threshold, luck.counts, whole=False)
         thresholds = [chosen.threshold, *map(self.threshold_for, luck.cuts)]
         return OnNewData(
-            metrics={name: expected.value(metric) for name, metric in METRICS.items()},
-            intervals=self.intervals_of(METRICS.values(), expected),
+            metrics={name: expected.value(metric) for name, metric in metrics.items()},
+            intervals=self.intervals_of(metrics.values(), expected),
             threshold_interval=(min(thresholds), max(thresholds)),
         )
 

@@ -70,6 +70,11 @@ def plural(number: int, noun: str) -> str:
     return f"{number:,} {noun}{ending}"
 
 
+def class_in_words(name: str) -> str:
+    """A class as a sentence can have it. A bare 1 would read as a count."""
+    return f"class {name}" if name.lstrip("-").isdigit() else name
+
+
 def shell_word(text: str) -> str:
     """`text` as one shell argument, with any control characters spelled out."""
     if inert(text) == text:

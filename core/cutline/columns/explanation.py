@@ -8,6 +8,7 @@ from cutline.columns.given import Given
 from cutline.columns.label import Label
 from cutline.columns.positive import Positive
 from cutline.columns.reading import Classes, Reason, Score
+from cutline.columns.rules.score import says_p
 from cutline.columns.scores import ChosenScores
 
 
@@ -34,11 +35,11 @@ def notes_on_guesses(
     """What was chosen, where a careful user could have expected something else."""
     guess = notes.Guessed()
     only_two_columns = len(given.table.columns) == 2
-    expressions = tuple(score.expression for score in scores)
-    if given.label is None and not only_two_columns and label.name != "label":
+    if not (label.by_plain_name or only_two_columns):
         guess = replace(guess, label=label.name)
-    if not given.scores and not only_two_columns and expressions != ("score",):
-        guess = replace(guess, scores=expressions)
+    named_as_scores = all(each.column.title.says_score or says_p(each.column) for each in chosen.scores)
+    if not (given.scores or only_two_columns or named_as_scores):
+        guess = replace(guess, scores=tuple(score.expression for score in scores))
     if not positive.obvious:
         guess = replace(guess, positive=label.shown(positive.key))
 

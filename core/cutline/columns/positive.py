@@ -100,7 +100,7 @@ def _by_name_of_scores(label: Label, named: set[str], named_against: set[str]) -
     pair = conventional(label.classes)
     if pair is not None and pair.positive == key:
         return usual_positive(label)
-    return Positive(key, reason, obvious=False)
+    return Positive(key, reason, obvious=pair is None and bool(named))
 
 
 def _by_calls(label: Label, scores: list[Column], found: list[Calls]) -> Positive | None:

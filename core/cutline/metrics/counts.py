@@ -11,6 +11,13 @@ CELLS = ("tp", "fp", "fn", "tn")
 POSITIVES = ("tp", "fn")
 NEGATIVES = ("fp", "tn")
 FLAGGED = ("tp", "fp")
+RIGHT = ("tp", "tn")
+MEANINGS = {"tp": "caught", "fp": "false alarm", "fn": "missed", "tn": "left alone"}
+
+
+def class_of(cell: str) -> Cells:
+    """Both cells of the same actual class."""
+    return POSITIVES if cell in POSITIVES else NEGATIVES
 
 
 @dataclass(frozen=True, repr=False)
@@ -42,6 +49,11 @@ class Counts:
     @property
     def unflagged(self) -> Numbers:
         return self.fn + self.tn
+
+    def share_of_class(self, cell: str) -> float:
+        """At one point, and 0 for a class with no rows."""
+        total = self.sum(class_of(cell))
+        return float(getattr(self, cell) / total) if total else 0.0
 
     def sum(self, cells: Cells = CELLS) -> Numbers:
         """The total of the named cells, or of all four."""

@@ -1,7 +1,7 @@
 """A rule for each model of a study."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cutline.base.errors import CutlineError
 from cutline.base.options import parse_threshold
@@ -22,6 +22,12 @@ class Decision:
     goal: str | None = None
     unmet: tuple[str, ...] = ()
     """Why the goal could not be met, for the models that are at their nearest point instead."""
+    defaults: frozenset[int] = frozenset()
+    """The indexes of the models whose thresholds nobody has chosen."""
+
+    def is_default(self, index: int) -> bool:
+        """A model that starts where the file's own predictions were cut has had its threshold chosen."""
+        return index in self.defaults and self.study.models[index].own_threshold is None
 
     @property
     def thresholds(self) -> tuple[float, ...]:
@@ -44,7 +50,8 @@ def decide(study: Study, goal: str | None = None, typed: Sequence[str | float] =
         return _by_goal(study, goal)
     if typed:
         return _at(study, _one_for_each_model(study, typed))
-    return _at(study, [model.starting_threshold for model in study.models])
+    decision = _at(study, [model.starting_threshold for model in study.models])
+    return replace(decision, defaults=frozenset(range(len(study.models))))
 
 
 def _one_for_each_model(study: Study, typed: Sequence[str | float]) -> list[float]:

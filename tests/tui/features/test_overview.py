@@ -52,3 +52,20 @@ async def test_an_interval_is_that_of_the_figure_beside_it():
         holdout, point = app.view.holdout, app.view.held_out
         assert re.search(beside("Recall", point.recall, holdout.intervals(point)["recall"]), app.text)
         assert f"holdout {holdout.roc_auc:.3f} ({span(holdout.roc_auc_interval, 2)})" in app.text
+
+
+@pytest.mark.parametrize("goal", [None, "max f1", "max f1 where recall >= 0.99 and precision >= 0.99"])
+@pytest.mark.parametrize("where", [None, "amount > 3"])
+async def test_notes_take_no_rows_from_the_curves(goal, where):
+    async with opened(sample="fraud", goal=goal, where=where) as app:
+        lines = app.text.splitlines()
+        top = next(row for row, line in enumerate(lines) if "ROC" in line)
+        assert len(lines) - top - 3 >= 8
+
+
+async def test_a_goals_metrics_come_into_view_and_stay():
+    async with opened(**CATS) as app:
+        await app.answer("b", "max f3 where fpr <= 10% and fp < 99")
+        assert re.search(r"▸ F3 .*\n.* FPR ", app.text)
+        await app.press("right")
+        assert re.search(r"▸ F3 .*\n.* FPR ", app.text)

@@ -19,7 +19,7 @@ async def test_every_way_of_moving_shows_exact_counts(lower):
         await app.press("home")
         assert app.view.point.flagged == 300
         await app.press("end", "down", "up")
-        assert "Undefined, because nothing is flagged" in app.text
+        assert "undefined, because nothing is flagged" in app.text.lower()
 
 
 async def test_a_typed_threshold_is_kept_and_is_a_stop():

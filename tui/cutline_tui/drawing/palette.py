@@ -6,6 +6,8 @@ from rich.style import Style
 from textual.color import Color
 from textual.theme import Theme
 
+from cutline.metrics.counts import RIGHT, Counts
+
 DARK, LIGHT = "cutline-dark", "cutline-light"
 
 _COLOURS = {
@@ -81,10 +83,18 @@ def themes() -> list[Theme]:
     ]
 
 
-def heat(share: float, correct: bool) -> str:
-    """The role of a background that deepens with `share`: blue for correct calls, and orange for mistakes."""
-    kind = "right" if correct else "wrong"
-    return f"{kind}:{round(share * _HEAT_LEVELS)}"
+def cell_colour(cell: str) -> str:
+    """Blue for right calls and orange for mistakes, wherever the cells are shown."""
+    return _HEAT_COLOURS[_kind_of(cell)]
+
+
+def cell_heat(counts: Counts, cell: str) -> str:
+    """The role of a background in that colour, which deepens with the cell's share of its class."""
+    return f"{_kind_of(cell)}:{round(counts.share_of_class(cell) * _HEAT_LEVELS)}"
+
+
+def _kind_of(cell: str) -> str:
+    return "right" if cell in RIGHT else "wrong"
 
 
 @cache

@@ -118,7 +118,7 @@ class _ComparePage(Page):
         self._curves = both_curves(_chart, _draw_curves)
         super().__init__(self._table, self._curves)
 
-    def arrange_for(self, view: View, screen: Size) -> None:
+    def arrange_for(self, view: View, screen: Size, height: int) -> None:
         self._curves.display = view.has_several_models
         if view.has_several_models:
             test_lines = _LINES_FOR_A_TEST * len(_tested_pairs(view, screen))

@@ -8,6 +8,7 @@ from cutline.evaluation import SUMMARIES
 from cutline_tui.state.view import View
 from cutline_tui.widgets.dialogs import Reader, side_by_side
 from cutline_tui.widgets.feature import Host, Key
+from cutline_tui.widgets.notice import needs_of_notice
 
 _PLACES_IN_A_BOUND = 6
 
@@ -24,6 +25,9 @@ def _fields(view: View) -> Iterator[tuple[str, str]]:
         yield reason.role.capitalize(), f"{reason.choice}, because {reason.because}"
     for note in (*view.decision.unmet, *model.notes):
         yield "Note", note
+    for need in needs_of_notice(view):
+        if expected := view.results.of(need):
+            yield "Goal", f"{view.decision.goal}: {expected.range_in_words}"
     for area, ends in model.bounds.items():
         yield (
             f"Bounds on {SUMMARIES[area].label}",

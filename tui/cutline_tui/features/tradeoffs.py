@@ -65,7 +65,7 @@ class _TradeoffsPage(Page):
         panels = map(_panel, range(len(_PLOTS)))
         super().__init__(*panels, id="tradeoffs")
 
-    def arrange_for(self, view: View, screen: Size) -> None:
+    def arrange_for(self, view: View, screen: Size, height: int) -> None:
         grid = _grid(view, screen)
         shown = min(grid.slots, len(_plots(view)))
         self.styles.grid_size_columns = grid.columns

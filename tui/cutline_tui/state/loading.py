@@ -1,5 +1,7 @@
 """The slow work between a request and a view that is ready to draw."""
 
+from dataclasses import replace
+
 from cutline.base.errors import CutlineError
 from cutline.base.progress import Progress
 from cutline.study.decision import Decision, decide
@@ -23,7 +25,7 @@ def reloaded_view(view: View, request: Request, progress: Progress) -> View:
         return _warmed(View.of(decide(study)), progress)
     if view.pins:
         study = study.exact_at(view.pins)
-    decision = decide(study, typed=view.decision.thresholds)
+    decision = replace(decide(study, typed=view.decision.thresholds), defaults=view.decision.defaults)
     if view.decision.goal is not None:
         decision = _explained_by(view.decision.goal, decision)
     return _warmed(view.decided(decision).for_other_rows(), progress)

@@ -39,6 +39,8 @@ class View:
     """For each model, the rule to show changes against, or none at all."""
     active: int = 0
     """The index of the model that the keys move."""
+    last_goal: str | None = None
+    """Its metrics stay in view after the threshold has moved on."""
     tab: int = 0
     zoom: bool = False
     wider: tuple[str | None, ...] = ()
@@ -52,7 +54,7 @@ class View:
     @classmethod
     def of(cls, decision: Decision) -> "View":
         """The view with which a decision opens."""
-        return cls(decision, anchors=decision.rules)
+        return cls(decision, anchors=decision.rules, last_goal=decision.goal)
 
     # What is open
 
@@ -139,7 +141,7 @@ class View:
 
     def decided(self, decision: Decision) -> "View":
         """Take on every model's rule from a new decision."""
-        return replace(self, decision=decision, anchors=decision.rules)
+        return replace(self, decision=decision, anchors=decision.rules, last_goal=decision.goal or self.last_goal)
 
     def with_study(self, study: Study) -> "View":
         """The same rules, on a study of the same models."""
@@ -148,7 +150,8 @@ class View:
     def at(self, threshold: float, anchor: bool = True) -> "View":
         """Move the active model's threshold, which no goal then explains."""
         rule = self.model.rule_at(threshold)
-        decision = Decision(self.study, self._with_active(self.decision.rules, rule))
+        rules = self._with_active(self.decision.rules, rule)
+        decision = Decision(self.study, rules, defaults=self.decision.defaults - {self.active})
         anchors = self._with_active(self.anchors, rule) if anchor else self.anchors
         return replace(self, decision=decision, anchors=anchors)
 

@@ -176,6 +176,8 @@ class Tab(NamedTuple):
     """The slow work whose results its panels look for in `View.results`."""
     hints: Callable[[View, Size], Iterable[Hint]] = _nothing
     """What the footer offers first, on a screen of this size."""
+    wants_picture: bool = False
+    """Whether the strip above it grows into tall histograms, on a screen with room for them."""
     selection: Selection | None = None
     keys: Sequence[Key] = ()
     """The keys that work only here: its own, and its meanings for the shared ones."""

@@ -6,7 +6,7 @@ from functools import partial
 
 from textual.geometry import Offset
 
-from cutline.base.text import plural
+from cutline.base.text import class_in_words, plural
 from cutline.datasets.engine.address import EngineSource
 from cutline.evaluation import Evaluation
 from cutline_tui.drawing.lines import Line, Span
@@ -75,8 +75,9 @@ def _facts(model: Evaluation, room: int) -> str:
 
 
 def _class_size(count: int, name: str) -> str:
-    times = "× " if name[-1:].isdigit() else ""  # "195 1" would read as one number.
-    return f"{count:,} {times}{clip(name, _LONGEST_CLASS)}"
+    in_words = class_in_words(name)
+    link = " " if in_words == name else " of "
+    return f"{count:,}{link}{clip(in_words, _LONGEST_CLASS)}"
 
 
 def _tabs(tab_names: Sequence[str], view: View, width: int) -> Line:

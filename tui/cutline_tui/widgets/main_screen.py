@@ -19,20 +19,20 @@ from cutline_tui.widgets.page import Backdrop, Page
 from cutline_tui.widgets.panel import (
     NARROW_BELOW,
     SHORT_BELOW,
-    VAST_FROM,
     WIDE_FROM,
     Panel,
     Space,
 )
 from cutline_tui.widgets.progress import draw_first_load
-from cutline_tui.widgets.strip import threshold_strip
+from cutline_tui.widgets.strip import strip_height, threshold_strip
 
+_HEADING_AND_FOOTER = 3
 _WIDTH_CLASSES = [
     (0, "-narrow"),
     (NARROW_BELOW, "-normal"),
     (WIDE_FROM, "-wide"),
 ]
-_HEIGHT_CLASSES = [(0, "-short"), (SHORT_BELOW, "-tall"), (VAST_FROM, "-vast")]
+_HEIGHT_CLASSES = [(0, "-short"), (SHORT_BELOW, "-tall")]
 
 
 class MainScreen(OrderlyScreen):
@@ -56,10 +56,11 @@ class MainScreen(OrderlyScreen):
         self._keys = {name: key for key in keys for name in key.names.split()}
 
         self._notice = Panel(draw_notice, id="notice")
-        self._notice_height = 0
+        self._strip = threshold_strip()
+        self._heights: dict[Panel, int] = {}
         self._header = [
             heading([tab.name for tab in tabs]),
-            threshold_strip(),
+            self._strip,
             self._notice,
         ]
         self._footer = footer
@@ -76,6 +77,7 @@ class MainScreen(OrderlyScreen):
             _class_for(width, _WIDTH_CLASSES),
             _class_for(height, _HEIGHT_CLASSES),
         )
+        self._set_height(self._strip, strip_height(self.app.size, self._tabs[0].wants_picture))
         yield from self._header
         yield self.body
         yield self._footer
@@ -134,14 +136,15 @@ class MainScreen(OrderlyScreen):
         spaces = {panel.id: Space(*panel.outer_size, screen, self.look) for panel in page.panels}
         room = Room(page.outer_size, screen, spaces)
         self.session.serve(lambda view: (*needs_of_notice(view), *self.tab.needs(view, room)))
-        page.arrange_for(self.view, screen)
-        self._fit_notice(Space(screen.width, 0, screen, self.look))
+        self._set_height(self._strip, strip_height(screen, self.tab.wants_picture))
+        self._set_height(self._notice, len(draw_notice(self.view, Space(screen.width, 0, screen, self.look))))
+        # Worked out here, since waiting for Textual's layout would draw every curve twice.
+        page.arrange_for(self.view, screen, screen.height - _HEADING_AND_FOOTER - sum(self._heights.values()))
         return page
 
-    def _fit_notice(self, space: Space) -> None:
-        height = len(draw_notice(self.view, space))
-        if height != self._notice_height:
-            self._notice.styles.height = self._notice_height = height
+    def _set_height(self, panel: Panel, height: int) -> None:
+        if self._heights.get(panel) != height:
+            panel.styles.height = self._heights[panel] = height
 
 
 def _class_for(length: int, breakpoints: list[tuple[int, str]]) -> str:

@@ -2,15 +2,20 @@
 
 from collections.abc import Iterator
 
-from cutline.base.notes import Guessed
+from cutline.base.notes import OnAGuess
+from cutline.base.text import exact
 from cutline.decision.new_data import OnNewData
 from cutline_tui.drawing.lines import Line, paragraph, spread
+from cutline_tui.drawing.text import first_that_fits
 from cutline_tui.state.expectation import expectation
 from cutline_tui.state.results import Need
 from cutline_tui.state.view import View
 from cutline_tui.widgets.panel import SHORT_BELOW, Space
 
 _MORE: Line = ((" n", "strong"), (" more ", "muted"))
+_MOST_ON_A_SHORT_SCREEN = 2
+_MOST_LINES = 4
+_MARGINS = 2
 
 
 def needs_of_notice(view: View) -> Iterator[Need[OnNewData | None]]:
@@ -20,48 +25,43 @@ def needs_of_notice(view: View) -> Iterator[Need[OnNewData | None]]:
 
 
 def draw_notice(view: View, space: Space) -> list[Line]:
-    """As many lines as there is something to say in. The screen makes the panel that tall."""
+    """As many lines as there is something to say in, up to a few. The screen makes the panel that tall."""
+    short = space.screen.height < SHORT_BELOW
     lines = _goal(view, space)
     if view.holdout is not None and view.held_out is None:
-        lines += paragraph(
-            "Press t, then Enter, to have the engine count the holdout here.",
-            space.width,
-            "muted",
-        )
-    return lines + _notes(view, space, crowded=bool(lines))
+        lines += paragraph("Press t, then Enter, to have the engine count the holdout here.", space.width, "muted")
+    lines += _notes(view, space, crowded=short and bool(lines), most=1 if short else 2)
+    return _at_most(lines, _MOST_ON_A_SHORT_SCREEN if short else _MOST_LINES, space.width)
+
+
+def _at_most(lines: list[Line], most: int, width: int) -> list[Line]:
+    if len(lines) <= most:
+        return lines
+    *whole, last = lines[:most]
+    return [*whole, spread(last, _MORE, width)]
 
 
 def _goal(view: View, space: Space) -> list[Line]:
     decision = view.decision
     if decision.unmet:
-        return paragraph(" ".join(decision.unmet), space.width, "warning", most=3)
+        return paragraph(" ".join(decision.unmet), space.width, "warning")
     if not decision.goal:
         return []
     goal = f"Goal: {space.look.comparisons(decision.goal)}"
-    return paragraph(" · ".join([goal, *_after_the_goal(view)]), space.width, most=2)
-
-
-def _after_the_goal(view: View) -> Iterator[str]:
+    wordings = [goal]
     for need in needs_of_notice(view):
         if expected := view.results.of(need):
-            yield expected.range_in_words
+            low, high = map(exact, expected.threshold_interval)
+            wordings = [f"{goal} · {expected.range_in_words}", f"{goal} · range {low} to {high}", goal]
+    return paragraph(first_that_fits(wordings, space.width - _MARGINS), space.width, most=2)
 
 
-def _notes(view: View, space: Space, crowded: bool) -> list[Line]:
+def _notes(view: View, space: Space, crowded: bool, most: int) -> list[Line]:
     # The end may be cut off, so what the heading shows anyway goes there.
-    notes = sorted(view.model.noted, key=lambda note: (note.routine, isinstance(note, Guessed)))
+    notes = sorted(view.model.noted, key=lambda note: (note.routine, isinstance(note, OnAGuess)))
     routine = all(note.routine for note in notes)
-    short = space.screen.height < SHORT_BELOW
-    # The heading shows the columns too, so a routine guess gives up its line when lines are few.
-    if not notes or (routine and crowded and short):
+    # A routine note gives up its line when lines are few. It is still under n.
+    if not notes or (routine and crowded):
         return []
-    lines = paragraph(
-        " ".join(map(str, notes)),
-        space.width,
-        "muted" if routine else "warning",
-    )
-    most = 1 if short else 2
-    if len(lines) <= most:
-        return lines
-    *whole, last = lines[:most]
-    return [*whole, spread(last, _MORE, space.width)]
+    lines = paragraph(" ".join(map(str, notes)), space.width, "muted" if routine else "warning")
+    return _at_most(lines, most, space.width)

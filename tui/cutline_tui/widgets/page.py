@@ -28,6 +28,9 @@ class Pair(Backdrop):
         super().__init__(first, second, id=id)
         self.panels = [first, second]
 
+    def on_resize(self) -> None:
+        self.post_message(Page.Resized())
+
 
 class Page(Backdrop):
     """A tab's panels, from top to bottom."""
@@ -46,8 +49,8 @@ class Page(Backdrop):
             else:
                 self.panels.append(row)
 
-    def arrange_for(self, view: View, screen: Size) -> None:
-        """Show, hide or size panels before they are painted. Most pages leave that to their CSS."""
+    def arrange_for(self, view: View, screen: Size, height: int) -> None:
+        """Show, hide or size panels before they are painted, on a page of this height. Most leave that to CSS."""
 
     def on_resize(self) -> None:
         self.post_message(self.Resized())

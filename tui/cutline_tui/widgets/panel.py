@@ -22,7 +22,6 @@ from cutline_tui.terminal.look import Look, as_ascii
 NARROW_BELOW = 72
 WIDE_FROM = 140
 SHORT_BELOW = 30
-VAST_FROM = 56
 
 
 class Space(NamedTuple):

@@ -17,41 +17,44 @@ from cutline_tui.state.view import View
 from cutline_tui.widgets.curves import both_curves
 from cutline_tui.widgets.feature import Hint, Room, Selection, Tab
 from cutline_tui.widgets.page import Page, Pair
-from cutline_tui.widgets.panel import Panel
+from cutline_tui.widgets.panel import NARROW_BELOW, WIDE_FROM, Panel
 
 _CSS = """
-#numbers { height: 6; }
-#explanation { height: 2; }
-
-.-tall #numbers { height: 36%; max-height: 21; }
-
 .-wide #matrix { width: 4fr; }
 .-wide #metrics { width: 5fr; }
-.-wide #explanation { height: 1; }
 
-.-narrow #numbers { height: auto; max-height: 100h; }
 .-narrow #numbers > Panel { height: 6; }
-.-narrow #explanation { height: 3; }
 """
 _SELECTION = Selection("metric", selection.move, "explain")
 
+_FEWEST_FOR_NUMBERS = 6
+_MOST_FOR_NUMBERS = 21
+_SHARE_FOR_NUMBERS = 0.36
+_FEWEST_FOR_CURVES = 10
+_NARROW_EXPLANATION = 3
 
-def _page() -> Page:
-    numbers = Pair(
-        Panel(matrix.draw, id="matrix"),
-        Panel(
-            metric_list.draw,
-            id="metrics",
-            point_at=metric_list.point_at,
-            wheel=selection.move,
-        ),
-        id="numbers",
-    )
-    return Page(
-        numbers,
-        Panel(explanation.draw, id="explanation"),
-        both_curves(curves.chart, curves.draw),
-    )
+
+class _OverviewPage(Page):
+    def __init__(self) -> None:
+        metrics = Panel(metric_list.draw, id="metrics", point_at=metric_list.point_at, wheel=selection.move)
+        self._numbers = Pair(Panel(matrix.draw, id="matrix"), metrics, id="numbers")
+        self._explanation = Panel(explanation.draw)
+        self._arranged_for: tuple[int, Size] | None = None
+        super().__init__(self._numbers, self._explanation, both_curves(curves.chart, curves.draw))
+
+    def arrange_for(self, view: View, screen: Size, height: int) -> None:
+        """When notes take lines from a short screen, the explanation gives them up, and the curves do not."""
+        if self._arranged_for == (height, screen):
+            return
+        self._arranged_for = (height, screen)
+        if screen.width < NARROW_BELOW:
+            self._numbers.styles.height = "auto"
+            self._explanation.styles.height = _NARROW_EXPLANATION
+            return
+        numbers = min(max(round(_SHARE_FOR_NUMBERS * height), _FEWEST_FOR_NUMBERS), _MOST_FOR_NUMBERS)
+        spare = max(height - numbers - _FEWEST_FOR_CURVES, 0)
+        self._numbers.styles.height = numbers
+        self._explanation.styles.height = min(spare, 1 if screen.width >= WIDE_FROM else 2)
 
 
 def _needs(view: View, room: Room) -> Iterator[Need[object]]:
@@ -70,9 +73,10 @@ def _hints(view: View, screen: Size) -> Iterator[Hint]:
 
 TAB = Tab(
     "Overview",
-    _page,
+    _OverviewPage,
     _CSS,
     needs=_needs,
     hints=_hints,
+    wants_picture=True,
     selection=_SELECTION,
 )

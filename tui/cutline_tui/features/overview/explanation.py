@@ -1,5 +1,6 @@
 """The selected metric: its formula, with the counts in it, and what it means."""
 
+from cutline.base.text import class_in_words
 from cutline_tui.drawing.lines import Line, paragraph
 from cutline_tui.drawing.text import cells, clip, first_that_fits
 from cutline_tui.features.overview.selection import selected_metric
@@ -20,8 +21,8 @@ def draw(view: View, space: Space) -> list[Line]:
         template = metric.meaning
         result = f" = {metric.show(value)}"
     meaning = template.format(
-        positive=clip(view.model.positive, _LONGEST_CLASS),
-        negative=clip(view.model.negative, _LONGEST_CLASS),
+        positive=clip(class_in_words(view.model.positive), _LONGEST_CLASS),
+        negative=clip(class_in_words(view.model.negative), _LONGEST_CLASS),
     )
 
     name = f" {metric.label}"

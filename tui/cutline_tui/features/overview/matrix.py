@@ -2,27 +2,18 @@
 
 from typing import NamedTuple
 
-from cutline.base.text import amount, change, exact, percent
+from cutline.base.text import amount, change, class_in_words, exact, percent
 from cutline.evaluation import Evaluation
-from cutline.metrics.counts import CELLS
+from cutline.metrics.counts import CELLS, FLAGGED, MEANINGS, NEGATIVES, POSITIVES, Cells
 from cutline.metrics.metric import Metric
 from cutline_tui.drawing.boxes import BORDERS, box
 from cutline_tui.drawing.lines import BLANK, Line, Span, styled
-from cutline_tui.drawing.palette import heat
+from cutline_tui.drawing.palette import cell_heat
 from cutline_tui.drawing.text import cells, centre, clip, first_that_fits, left
 from cutline_tui.features.overview.selection import selected_metric
 from cutline_tui.state.view import View
 from cutline_tui.widgets.panel import Space
 
-_MEANINGS = {
-    "tp": "caught",
-    "fn": "missed",
-    "fp": "false alarm",
-    "tn": "left alone",
-}
-_CORRECT_CELLS = ("tp", "tn")
-_FLAGGED_CELLS = ("tp", "fp")
-_ACTUAL_CELLS = {"positive": ("tp", "fn"), "negative": ("fp", "tn")}
 _COUNTED, _OUT_OF, _UNLIT = "■", "□", " "
 
 _BEFORE_A_COUNT = len("■ TP ")
@@ -33,6 +24,7 @@ _GAPS = 2  # Between the two columns, and after the second.
 _TALLEST_CELL = 7
 _MEANING_FROM_WIDTH = 19
 _CHANGE_IN_CELLS_FROM_HEIGHT = 9
+_MEANINGS_IN_CELLS_FROM_HEIGHT = 8
 _SHORTEST_MATRIX = 5
 
 
@@ -53,10 +45,10 @@ def draw(view: View, space: Space) -> list[Line]:
     layout = _layout(view.model, space.width, space.height - len(footnotes))
 
     body = [_calls(view.model, layout)]
-    body += _actual_class(view, metric, view.model.positive, "positive", layout)
+    body += _actual_class(view, metric, class_in_words(view.model.positive), POSITIVES, layout)
     if layout.cell_height > 1:
         body.append(BLANK)
-    body += _actual_class(view, metric, view.model.negative, "negative", layout)
+    body += _actual_class(view, metric, class_in_words(view.model.negative), NEGATIVES, layout)
     body += footnotes
 
     padding = [BLANK] * ((space.height - BORDERS - len(body)) // 2)
@@ -73,7 +65,7 @@ def draw(view: View, space: Space) -> list[Line]:
 
 
 def _layout(model: Evaluation, width: int, height: int) -> _Layout:
-    wordy_name_width = max(cells(model.positive), cells(model.negative)) + _AROUND_A_CLASS
+    wordy_name_width = max(cells(class_in_words(name)) for name in (model.positive, model.negative)) + _AROUND_A_CLASS
     room = width - BORDERS - _GAPS
     left_by_counts = room - 2 * (_BEFORE_A_COUNT + _longest_count(model))
     a_third = (width - BORDERS) // 3
@@ -94,31 +86,29 @@ def _longest_count(model: Evaluation) -> int:
 
 def _calls(model: Evaluation, layout: _Layout) -> Line:
     verb = "says" if layout.wordy_name_width <= layout.cell_width else "→"
-    positive = centre(f"{verb} {model.positive}", layout.cell_width)
-    negative = centre(f"{verb} {model.negative}", layout.cell_width)
+    positive = centre(f"{verb} {class_in_words(model.positive)}", layout.cell_width)
+    negative = centre(f"{verb} {class_in_words(model.negative)}", layout.cell_width)
     return styled(f"{' ' * layout.margin}{positive} {negative} ", "muted")
 
 
-def _actual_class(view: View, metric: Metric, name: str, role: str, layout: _Layout) -> list[Line]:
+def _actual_class(view: View, metric: Metric, name: str, both: Cells, layout: _Layout) -> list[Line]:
     """The two cells of one class, with its name beside their counts."""
-    both = _ACTUAL_CELLS[role]
-    total = view.point.counts.sum(both)
-    flagged, unflagged = (_cell(view, metric, cell, total, layout) for cell in both)
+    flagged, unflagged = (_cell(view, metric, cell, layout) for cell in both)
 
     label = f" is {name}" if layout.wordy_name_width <= layout.margin else f" {name}"
     labels = [" " * layout.margin] * layout.cell_height
     beside_the_count = max(layout.cell_height // 2 - 1, 0)
     labels[beside_the_count] = left(clip(label, layout.margin - 1), layout.margin)
     rows = zip(labels, flagged, unflagged, strict=True)
-    return [((text, role), first, (" ", "text"), second) for text, first, second in rows]
+    return [((text, "text"), first, (" ", "text"), second) for text, first, second in rows]
 
 
-def _cell(view: View, metric: Metric, cell: str, class_total: float, layout: _Layout) -> list[Span]:
+def _cell(view: View, metric: Metric, cell: str, layout: _Layout) -> list[Span]:
     """One span for each line of the cell."""
     width, height = layout.cell_width, layout.cell_height
     count = getattr(view.point.counts, cell)
-    share = count / class_total if class_total else 0
-    background = heat(share, correct=cell in _CORRECT_CELLS)
+    share = view.point.counts.share_of_class(cell)
+    background = cell_heat(view.point.counts, cell)
     mark = _mark(metric, cell)
     weight = "text" if mark == _UNLIT else "strong"
 
@@ -131,7 +121,7 @@ def _cell(view: View, metric: Metric, cell: str, class_total: float, layout: _La
     if view.pinned:
         moved = change(count, getattr(view.pinned.counts, cell))
         spans.append((centre(f"{moved} since pin", width), background))
-    meaning = f"{_MEANINGS[cell]} " if width >= _MEANING_FROM_WIDTH else ""
+    meaning = f"{MEANINGS[cell]} " if width >= _MEANING_FROM_WIDTH else ""
     spans.append((centre(meaning + percent(share), width), background))
 
     spans = spans[:height]
@@ -159,10 +149,10 @@ def _headline(view: View, cell: str, mark: str, width: int) -> str:
 
 
 def _footnotes(view: View, space: Space) -> list[Line]:
-    """The change since the pin, where the cells have no room for it, and the holdout's counts."""
+    """The change since the pin, where the cells have no room for it, and the holdout's counts. Or else a key."""
     lines: list[Line] = []
     if view.pinned and space.height < _CHANGE_IN_CELLS_FROM_HEIGHT:
-        changes = [f"{cell.upper()} {change(view.point[cell], view.pinned[cell])}" for cell in _FLAGGED_CELLS]
+        changes = [f"{cell.upper()} {change(view.point[cell], view.pinned[cell])}" for cell in FLAGGED]
         lines.append(
             (
                 (f" vs {exact(view.pinned.threshold)}: ", "muted"),
@@ -172,8 +162,11 @@ def _footnotes(view: View, space: Space) -> list[Line]:
     if held_out := view.held_out:
         caption = " holdout "
         wordings = [
-            " ".join(f"{cell.upper()} {amount(held_out[cell])}" for cell in shown) for shown in (CELLS, _FLAGGED_CELLS)
+            " ".join(f"{cell.upper()} {amount(held_out[cell])}" for cell in shown) for shown in (CELLS, FLAGGED)
         ]
         counts = first_that_fits(wordings, space.width - BORDERS - len(caption))
         lines.append(((caption, "muted"), (counts, "text")))
+    if not lines and space.height < _MEANINGS_IN_CELLS_FROM_HEIGHT:
+        mistakes = " · ".join(f"{cell.upper()} = {MEANINGS[cell]}" for cell in ("fp", "fn"))
+        lines.append(styled(centre(mistakes, space.width - BORDERS), "muted"))
     return lines[: max(space.height - _SHORTEST_MATRIX, 0)]

@@ -28,6 +28,7 @@ _THREE_PLACES_FROM = 57
 _NARROWEST_VALUE = 6
 _NARROWEST_GAUGE = 5
 _POINTER_AND_MARGIN = 3
+_CHANGE, _INTERVAL = "vs pin", "95% CI"
 _KINDS_UP_TO_ONE = ("share", "index")
 
 
@@ -113,6 +114,8 @@ def _rows(view: View, metrics: list[Metric], selected: Metric, width: int) -> tu
         padded = [text.rjust(needed) for text in extra.texts]
         extras.append(_Extra(extra.title, padded, extra.role))
         spare -= needed
+    if len(extras) > 1 and extras[0].title == _CHANGE and extras[1].title == _INTERVAL:
+        extras.reverse()  # The interval is that of the value, so it stands beside it.
 
     rows: list[Line] = []
     for index, metric in enumerate(metrics):
@@ -139,7 +142,7 @@ def _extras(view: View, metrics: list[Metric], width: int) -> Iterator[_Extra]:
         for metric in metrics:
             now, before = point.value(metric), pinned.value(metric)
             changes.append(change(now, before, metric.show))
-        yield _Extra("vs pin", changes)
+        yield _Extra(_CHANGE, changes)
     estimates = intervals.estimates(view, metrics)
     if estimates is None:
         return
@@ -148,7 +151,7 @@ def _extras(view: View, metrics: list[Metric], width: int) -> Iterator[_Extra]:
         yield _Extra(estimates.title, [metric.show(values[metric.name]) if values else "…" for metric in metrics])
     if not (view.holdout or view.model).uncertainty.obstacle:
         places = 3 if width >= _THREE_PLACES_FROM else 2
-        yield _Extra("95% CI", [_span(metric, estimates.intervals, places) for metric in metrics], "muted")
+        yield _Extra(_INTERVAL, [_span(metric, estimates.intervals, places) for metric in metrics], "muted")
 
 
 def _span(metric: Metric, found: intervals.Intervals | None, places: int) -> str:
