@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from cutline.metrics.counts import CELLS, NEGATIVES, POSITIVES, Cells, Counts
+from cutline.metrics.counts import CELLS, NEGATIVES, POSITIVES, Cells, Counts, class_of
 from cutline.metrics.deployment import Deployment
 from cutline.metrics.metric import Metric
 from cutline.ranking.sorting import Array
@@ -62,14 +62,14 @@ class PointIntervals:
 
     def _likelihood_ratio(self, above: str, below: str) -> Interval | None:
         """Of one cell's share of its class to another's."""
-        return koopman(self._share((above,), _class_of(above)), self._share((below,), _class_of(below)))
+        return koopman(self._share((above,), class_of(above)), self._share((below,), class_of(below)))
 
     def _predictive_value(self, right: str, wrong: str) -> Interval | None:
         """At a given prevalence, its odds are the prior odds times a likelihood ratio."""
         ratios = self._likelihood_ratio(right, wrong)
         if ratios is None:
             return None
-        prior_odds = float(self.counts.sum(_class_of(right)) / self.counts.sum(_class_of(wrong)))
+        prior_odds = float(self.counts.sum(class_of(right)) / self.counts.sum(class_of(wrong)))
         low, high = (1 - 1 / (1 + prior_odds * ratio) for ratio in ratios)
         return low, high
 
@@ -108,10 +108,6 @@ class PointIntervals:
         with np.errstate(all="ignore"):
             values: Array = metric.values(self.deployment.like(self.counts, *masses))
         return values
-
-
-def _class_of(cell: str) -> Cells:
-    return POSITIVES if cell in POSITIVES else NEGATIVES
 
 
 def _f1_from_overlap(interval: Interval | None) -> Interval | None:

@@ -21,7 +21,7 @@ def test_uneven_weights_allow_for_a_heavy_row_that_is_ranked_by_chance():
     heaviest = [side.max() / side.sum() for side in (WEIGHTS[TRUTH], WEIGHTS[~TRUTH])]
     usual = [side @ side / side.sum() ** 2 for side in (WEIGHTS[TRUTH], WEIGHTS[~TRUTH])]
     unseen = np.sum(np.square(heaviest) - np.square(usual)) / 2 * (auc - 0.5) ** 2
-    expected = Uncertainty.auc_interval(weighted, auc, seen._replace(of_rows=0.1 + unseen))
+    expected = Uncertainty(evaluation.ranking).auc_interval(auc, seen._replace(of_rows=0.1 + unseen))
     assert weighted.auc_interval(auc, seen) == pytest.approx(expected)
 
 
