@@ -15,8 +15,12 @@ _BREAKS = re.compile("[\t\n\r\u2028\u2029]")
 # Controls, the marks that reorder a line, and the surrogates that undecodable file names carry.
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _COMMA_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
+_LEADING_ZERO = re.compile(r"(?<![\d,])0(?=\.)")
 _PLAIN_IN_SHELL = frozenset(range(ord(" "), ord("~") + 1)) - frozenset(b"'\\")
 
+_RATE_PLACES = 3
+_ROUNDING_ERROR = 1e-13  # A sum of shares can miss 0 or 1 by this much, and still be exactly that.
+_ROUGH_DIGITS = 3
 _TINY_AMOUNT = 0.1
 _LARGE_AMOUNT = 1e5
 _HUGE_AMOUNT = 1e15
@@ -105,6 +109,58 @@ def fixed(value: float | None, places: int = 3) -> str:
     return f"{value:z.{places}f}"
 
 
+def rate(value: float | None) -> str:
+    """Three decimals, or as many more as show two digits of the distance from 0 or 1: 0.814, 0.0049, 0.99987."""
+    if value is None:
+        return UNDEFINED
+    return fixed(value, rate_places(value))
+
+
+def rate_places(value: float) -> int:
+    """How many decimals `rate` gives this value."""
+    return max(_RATE_PLACES, _places_showing(2, _distance_from_an_end(value)))
+
+
+def _distance_from_an_end(value: float) -> float:
+    """From 0 or 1, or from -1 for an index that has a sign. Beyond them there is no end to be near."""
+    distance = min(abs(value), 1 - abs(value))
+    return distance if distance > _ROUNDING_ERROR else 0
+
+
+def _places_showing(digits: int, value: float) -> int:
+    """The decimals that show so many significant digits. Zero needs none."""
+    if not value or not math.isfinite(value):
+        return 0
+    rounded = Decimal(f"{value:.{digits - 1}e}")
+    return max(digits - 1 - rounded.adjusted(), 0)
+
+
+def rate_span(interval: tuple[float, float] | None, value: float | None, most_places: int | None = None) -> str:
+    """A rate's interval, with the decimals of its value. An end takes more rather than pass for 0 or 1."""
+    if interval is None:
+        return ""
+
+    def show(end: float) -> str:
+        # A value of exactly 0 or 1 says nothing of the scale, so there each end goes by itself.
+        places = rate_places(value if value and _distance_from_an_end(value) else end)
+        places = min(places, most_places or places)
+        return fixed(end, max(places, _places_showing(1, _distance_from_an_end(end))))
+
+    return ends(interval, show)
+
+
+def without_leading_zeros(numbers: str) -> str:
+    """As in .753–.863, for where room is short."""
+    return _LEADING_ZERO.sub("", numbers)
+
+
+def rough(value: float | None) -> str:
+    """A ratio or an estimated amount, to three digits or else whole: 0.229, 36.3, 1,204."""
+    if value is None or not _TINY_AMOUNT <= abs(value) < _LARGE_AMOUNT:
+        return amount(value)
+    return f"{value:,.{_places_showing(_ROUGH_DIGITS, value)}f}"
+
+
 def amount(value: float | None) -> str:
     """A count, a sum of weights or a sum of money."""
     if value is None:
@@ -121,25 +177,36 @@ def change(now: float | None, before: float | None, show: Callable[[float], str]
     """The difference with its sign, or nothing if either value is undefined."""
     if now is None or before is None:
         return ""
-    sign = "−" if now < before else "+"
-    return sign + show(abs(now - before))
+    size = show(abs(now - before))
+    has_fallen = now < before and size != show(0)
+    return f"−{size}" if has_fallen else f"+{size}"
 
 
 def percent(share: float | None) -> str:
-    """A share of 1 as a percentage, to three significant digits."""
+    """A share of 1 as a percentage, to three significant digits, or more rather than pass for 100%."""
     if share is None:
         return UNDEFINED
-    return f"{100 * share:.3g}%"
+    percentage = 100 * share
+    places = max(_places_showing(_ROUGH_DIGITS, percentage), _places_showing(1, 100 * _distance_from_an_end(share)))
+    digits = f"{percentage:z.{places}f}"
+    if places:
+        digits = digits.rstrip("0").removesuffix(".")
+    return f"{digits}%"
 
 
 def span(interval: tuple[float, float] | None, places: int = 3) -> str:
     """An interval's two ends, or nothing if there is none."""
     if interval is None:
         return ""
+    return ends(interval, lambda end: f"{end:z,.{places}f}")
+
+
+def ends(interval: tuple[float, float], show: Callable[[float], str]) -> str:
+    """An interval, with each end as `show` writes it."""
     low, high = interval
     # A dash beside a minus sign is hard to read.
     link = " to " if low < 0 else "–"
-    return f"{low:z,.{places}f}{link}{high:z,.{places}f}"
+    return f"{show(low)}{link}{show(high)}"
 
 
 def p_value(p: float | None) -> str:

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from cutline.base.text import amount, fixed, span
+from cutline.base.text import amount, ends, rate, rate_span, rough, span
 from cutline.metrics.counts import CELLS, Cells, Counts
 from cutline.ranking.sorting import Numbers
 
@@ -48,16 +48,29 @@ class Metric:
             values = self.compute(counts)
             return values + 0 * values  # Infinity times zero is NaN.
 
+    @property
+    def is_rate(self) -> bool:
+        """Whether it is at most 1."""
+        return self.kind in ("share", "index")
+
     def show(self, value: float | None) -> str:
         """A value of this metric, rounded for people."""
-        return amount(value) if self.kind == "amount" else fixed(value)
+        return amount(value) if self.kind == "amount" else self.show_estimate(value)
 
-    def show_span(self, interval: tuple[float, float] | None, places: int = 3) -> str:
-        """An interval of this metric, or nothing if there is none."""
-        if interval is None or self.kind != "amount":
-            return span(interval, places)
+    def show_estimate(self, value: float | None) -> str:
+        """A value that is expected and was not counted, so that an amount's last digits would say nothing."""
+        return rate(value) if self.is_rate else rough(value)
+
+    def show_span(
+        self, interval: tuple[float, float] | None, value: float | None, most_places: int | None = None
+    ) -> str:
+        """The interval of a value of this metric, or nothing if there is none."""
+        if interval is None or self.is_rate:
+            return rate_span(interval, value, most_places)
         low, high = interval
-        return span(interval, 0) if high - low >= _WHOLE_FROM else f"{amount(low)}–{amount(high)}"
+        if self.kind == "amount" and high - low >= _WHOLE_FROM:
+            return span(interval, 0)
+        return ends(interval, rough)
 
     def is_share_of(self, cells: Cells) -> bool:
         """Whether it is a share, out of exactly these cells."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from cutline.base.text import UNDEFINED, amount, exact, fixed, p_value, plural, span
+from cutline.base.text import UNDEFINED, amount, exact, fixed, p_value, plural, rate, rate_span, span
 from cutline.evaluation import SUMMARIES
 from cutline.metrics.table import METRICS
 from cutline.report.record import ComparisonRecord, ModelRecord, Record, Results, SliceRecord
@@ -11,8 +11,9 @@ from cutline.report.record import ComparisonRecord, ModelRecord, Record, Results
 Row = tuple[str, ...]
 
 _SLICE_RATES = ("precision", "recall", "fpr", "roc_auc")
-_SLICE_MARKS = {"higher": "+", "lower": "-"}
-_SLICE_LEGEND = "+ and - mark a rate that differs from the other rows' beyond noise; ? marks too few rows to judge."
+_SLICE_LEGEND = (
+    "(higher) and (lower) mark a rate that differs from the other rows' beyond noise; ? marks too few rows to judge."
+)
 
 
 @dataclass(frozen=True)
@@ -128,8 +129,8 @@ def _shown(results: Results, name: str) -> tuple[str, str]:
     """A figure and its interval."""
     value, interval = _figure(results, name), results.intervals.get(name)
     if metric := METRICS.get(name):
-        return metric.show(value), metric.show_span(interval)
-    return fixed(value), span(interval)
+        return metric.show(value), metric.show_span(interval, value)
+    return rate(value), rate_span(interval, value)
 
 
 def _figure(results: Results, name: str) -> float | None:
@@ -140,7 +141,7 @@ def _calibration(model: ModelRecord) -> Section:
     rows: list[Row] = [("Scores", "Rows", "Mean score", f"Share {model.positive}")]
     for each in model.calibration:
         scores = f"{each.low:.6g} to {each.high:.6g}"
-        rows.append((scores, amount(each.size), fixed(each.mean_score), fixed(each.rate)))
+        rows.append((scores, amount(each.size), rate(each.mean_score), rate(each.rate)))
     has_probabilities = model.results.summary["ece"] is not None
     return Section("Calibration" if has_probabilities else "Rate by score", table=tuple(rows))
 
@@ -154,17 +155,16 @@ def _slices(overall: Results, slices: dict[str, SliceRecord]) -> tuple[Row, ...]
 
 def _slice_row(name: str, part: SliceRecord) -> Row:
     results = part.results
-    marks = {rate: _SLICE_MARKS[way] for rate, way in part.differs.items()}
+    marks = {metric: f"({way})" for metric, way in part.differs.items()}
     cells = [
         f"{name} ?" if part.too_small else name,
         f"{results.rows:,}",
         f"{results.positives:,}",
-        fixed(results.metrics["flag_rate"]),
+        rate(results.metrics["flag_rate"]),
     ]
-    for rate in _SLICE_RATES:
-        value = marks.get(rate, "") + fixed(_figure(results, rate))
-        interval = span(results.intervals.get(rate), 2)
-        cells.append(f"{value} {interval}".strip())
+    for metric in _SLICE_RATES:
+        value, interval = _shown(results, metric)
+        cells.append(" ".join(filter(None, (marks.get(metric), value, interval))))
     return tuple(cells)
 
 
@@ -174,6 +174,6 @@ def _comparisons(comparisons: tuple[ComparisonRecord, ...]) -> tuple[Row, ...]:
         alone_right = UNDEFINED
         if test.paired_rows is not None:
             alone_right = f"{test.only_a_right:,} / {test.only_b_right:,}"
-        figures = fixed(test.difference), span(test.interval), fixed(test.z), p_value(test.p)
+        figures = rate(test.difference), rate_span(test.interval, test.difference), fixed(test.z, 2), p_value(test.p)
         rows.append((f"{test.a} minus {test.b}", *figures, alone_right, test.method))
     return tuple(rows)

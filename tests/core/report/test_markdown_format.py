@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import cutline
+from cutline.base.text import rate, rate_span
 from cutline.evaluation import SUMMARIES
 from cutline.metrics.table import METRICS
 from cutline.report.gates import judge, parse_gates
@@ -30,11 +31,6 @@ def table(text, corner):
     return [header, *body]
 
 
-def span(interval, places=3):
-    low, high = interval
-    return f"{low:.{places}f}–{high:.{places}f}"
-
-
 def test_the_matrix_has_the_truth_down_its_side_and_the_calls_along_its_top():
     saved("now.csv", "label,score\n" + "oak,0.9\n" * 1 + "oak,0.1\n" * 2 + "elm,0.9\n" * 3 + "elm,0.1\n" * 4)
     saved("later.csv", "label,score\n" + "oak,0.9\n" * 5 + "oak,0.1\n" * 6 + "elm,0.9\n" * 7 + "elm,0.1\n" * 8)
@@ -56,7 +52,7 @@ def test_every_figure_stands_beside_its_label_with_the_holdout_after_it(variant)
         assert label == figure.label
         for file, value, interval in (("now.csv", now, now_interval), ("later.csv", later, later_interval)):
             case = example.case("a", file, **variant)
-            half_a_digit = 0.0051 if name in ("cost", "flagged") else 0.00051
+            half_a_digit = 0.0051 if name in ("cost", "flagged", "lift", "lr+") else 0.00051
             assert float(value) == pytest.approx(oracles.figure(name, case, 0.45), abs=half_a_digit)
             shares = oracles.shares(*case.cells(0.45))
             if name not in (*METRICS, "roc_auc", "average_precision"):
@@ -64,9 +60,9 @@ def test_every_figure_stands_beside_its_label_with_the_holdout_after_it(variant)
             elif "weight" in variant:
                 assert interval or name == "average_precision"
             elif name == "roc_auc":
-                assert interval == span(oracles.auc_interval(case.truth, case.scores))
+                assert interval == rate_span(oracles.auc_interval(case.truth, case.scores), float(value))
             elif name in shares and not variant:
-                assert interval == span(oracles.wilson(*shares[name]))
+                assert interval == rate_span(oracles.wilson(*shares[name]), float(value))
 
 
 def test_figures_that_need_costs_or_probabilities_are_left_out_and_others_are_shown_undefined():
@@ -107,17 +103,18 @@ def test_the_table_of_slices():
         "west": regions == "west",
         "isle ?": regions == "isle",
     }
-    marks = {("east", "fpr"): "-", ("west", "fpr"): "+"}
+    marks = {("east", "fpr"): "(lower) ", ("west", "fpr"): "(higher) "}
     expected = []
     for name, inside in members.items():
         case = example.case("a").take(inside)
         shares = oracles.shares(*case.cells(0.45))
         row = [name, str(inside.sum()), str(case.truth.sum()), f"{np.divide(*shares['flag_rate']):.3f}"]
-        for rate in ("precision", "recall", "fpr"):
-            mark = marks.get((name, rate), "")
-            row.append(f"{mark}{np.divide(*shares[rate]):.3f} {span(oracles.wilson(*shares[rate]), 2)}")
+        for metric in ("precision", "recall", "fpr"):
+            mark = marks.get((name, metric), "")
+            value = np.divide(*shares[metric])
+            row.append(f"{mark}{rate(value)} {rate_span(oracles.wilson(*shares[metric]), value)}")
         auc = oracles.SUMMARIES["roc_auc"](case)
-        expected.append([*row, f"{auc:.3f} {span(oracles.auc_interval(case.truth, case.scores), 2)}"])
+        expected.append([*row, f"{auc:.3f} {rate_span(oracles.auc_interval(case.truth, case.scores), auc)}"])
     assert sorted(rows) == sorted(expected)
     assert rows[0][0] == "(all)"
 
@@ -132,7 +129,7 @@ def test_the_table_of_comparisons():
         "Models": "a minus b",
         "Difference": f"{test['difference']:.3f}",
         "95% CI": f"{test['low']:.3f} to {test['high']:.3f}",
-        "z": f"{test['z']:.3f}",
+        "z": f"{test['z']:.2f}",
         "p": "\\<0.0001",
         "Alone right": f"{(right_a & ~right_b).sum()} / {(right_b & ~right_a).sum()}",
         "Test": "DeLong, paired",
@@ -148,7 +145,7 @@ def test_after_a_goal_the_interval_is_that_of_the_figure_for_new_data():
     header, *rows = table(markdown(decision), "Metric")
     assert header == ["Metric", "Value", "New data", "95% CI"]
     figures = (decision.point(0).recall, expected.metrics["recall"])
-    assert ["Recall", *(f"{each:.3f}" for each in figures), span(expected.intervals["recall"])] in rows
+    assert ["Recall", *(f"{each:.3f}" for each in figures), rate_span(expected.intervals["recall"], figures[1])] in rows
 
 
 def test_the_sentences_around_the_tables():
@@ -178,7 +175,8 @@ def test_the_sentences_around_the_tables():
         "- Note on the holdout: Its own.",
         "## Calibration",
         "## By shop",
-        "- \\+ and - mark a rate that differs from the other rows' beyond noise; ? marks too few rows to judge.",
+        "- (higher) and (lower) mark a rate that differs from the other rows' beyond noise; "
+        "? marks too few rows to judge.",
         "## Goal not met",
         '- No threshold meets "max f1 where tp > 2". The nearest is score >= 0.5, with tp 2, f1 1.000.',
         "## Requirements",

@@ -1,6 +1,6 @@
 """The ROC and precision-recall charts, as the app and the text report both draw them."""
 
-from cutline.base.text import fixed
+from cutline.base.text import rate
 from cutline.evaluation import Evaluation
 from cutline.report.figures.curves import Curve, curve_figure
 from cutline_tui.drawing.charts import Chart
@@ -28,5 +28,5 @@ def curve_title(curve: Curve, model: Evaluation, width: int) -> Line:
     """The curve's name, shortened if need be, and the area under it."""
     has_room = width > len(curve.name) + _ROOM_BESIDE_THE_NAME
     name = curve.name if has_room else curve.short_name
-    area = f"{curve.area_name} {fixed(curve.area_of(model))}"
+    area = f"{curve.area_name} {rate(curve.area_of(model))}"
     return ((name, "strong"), (" · ", "muted"), (area, "strong"))

@@ -2,7 +2,7 @@
 
 from textwrap import wrap
 
-from cutline.base.text import amount, fixed, inert
+from cutline.base.text import amount, inert, rate
 from cutline.evaluation import Evaluation
 from cutline.metrics.counts import CELLS
 from cutline.metrics.point import Point
@@ -72,5 +72,5 @@ def _headline(model: Evaluation, point: Point) -> str:
     if point["cost"] is not None:
         metrics.append(METRICS["cost"])
     figures = [f"{metric.label} {metric.show(point.value(metric))}" for metric in metrics]
-    figures += [f"{curve.area_name} {fixed(curve.area_of(model))}" for curve in (ROC, PR)]
+    figures += [f"{curve.area_name} {rate(curve.area_of(model))}" for curve in (ROC, PR)]
     return "  ".join(figures)

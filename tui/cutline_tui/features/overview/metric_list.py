@@ -4,14 +4,19 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import numpy as np
 from textual.geometry import Offset
 
-from cutline.base.text import change, span
+from cutline.base.text import amount, change, rate, rate_places, without_leading_zeros
+from cutline.evaluation import Evaluation
 from cutline.metrics.metric import Metric
+from cutline.ranking.sorting import Array
+from cutline.statistics.shares import Interval
 from cutline_tui.drawing.boxes import BORDERS, box
 from cutline_tui.drawing.lines import Line, fit
+from cutline_tui.drawing.memo import remembered
 from cutline_tui.drawing.tables import window
-from cutline_tui.drawing.text import bar, left
+from cutline_tui.drawing.text import bar, first_that_fits, left
 from cutline_tui.features.overview import intervals
 from cutline_tui.features.overview.selection import (
     listed_metrics,
@@ -24,12 +29,13 @@ from cutline_tui.widgets.panel import Space
 
 _TWO_LISTS_FROM = 120
 _WIDE_GAPS_FROM = 49
-_THREE_PLACES_FROM = 57
-_NARROWEST_VALUE = 6
+_LEADING_ZEROS_FROM = 57
+_NARROWEST_INTERVAL = len(".753–.863")
+_FEWEST_PLACES = 2
+_TINY = 0.001
 _NARROWEST_GAUGE = 5
-_POINTER_AND_MARGIN = 3
+_POINTER_AND_MARGINS = 4
 _CHANGE, _INTERVAL = "vs pin", "95% CI"
-_KINDS_UP_TO_ONE = ("share", "index")
 
 
 class _Layout(NamedTuple):
@@ -49,6 +55,10 @@ class _Extra(NamedTuple):
     title: str
     texts: list[str]
     role: str = "text"
+
+    @property
+    def width(self) -> int:
+        return max(map(len, self.texts))
 
 
 def draw(view: View, space: Space) -> list[Line]:
@@ -100,20 +110,25 @@ def _layout(view: View, space: Space) -> _Layout:
 def _rows(view: View, metrics: list[Metric], selected: Metric, width: int) -> tuple[list[Line], list[str]]:
     """A line for each metric, and the titles of the extra columns that fit."""
     values = [view.point.value(metric) for metric in metrics]
-    texts = [metric.show(value) for metric, value in zip(metrics, values, strict=True)]
+    reserved = _widest_value(view.model, tuple(metrics))
+    texts = [_squeezed(metric.show(value), value, reserved) for metric, value in zip(metrics, values, strict=True)]
     label_width = max(len(metric.label) for metric in metrics)
-    value_width = _value_width(view, metrics, texts)
-    spare = width - _POINTER_AND_MARGIN - label_width - value_width
+    value_width = max(map(len, texts))
+    spare = width - _POINTER_AND_MARGINS - label_width - value_width
 
     extras = []
     gap = 2 if width >= _WIDE_GAPS_FROM else 1
-    for extra in _extras(view, metrics, width):
-        needed = max(len(extra.title), *map(len, extra.texts)) + gap
-        if needed > spare:
-            break  # An interval without its figure would seem to belong to another.
-        padded = [text.rjust(needed) for text in extra.texts]
-        extras.append(_Extra(extra.title, padded, extra.role))
-        spare -= needed
+    estimates = intervals.estimates(view, metrics)
+    for extra in _other_values(view, metrics, estimates, reserved):
+        if gap + extra.width > spare:
+            estimates = None  # An interval without its figure would seem to belong to another.
+            break
+        extras.append(extra)
+        spare -= gap + extra.width
+    has_intervals = not (view.holdout or view.model).uncertainty.obstacle
+    if estimates and has_intervals and gap + _NARROWEST_INTERVAL <= spare:
+        extras.append(_intervals(view, metrics, estimates, spare - gap, width >= _LEADING_ZEROS_FROM))
+        spare -= gap + extras[-1].width
     if len(extras) > 1 and extras[0].title == _CHANGE and extras[1].title == _INTERVAL:
         extras.reverse()  # The interval is that of the value, so it stands beside it.
 
@@ -121,51 +136,104 @@ def _rows(view: View, metrics: list[Metric], selected: Metric, width: int) -> tu
     for index, metric in enumerate(metrics):
         label = left(metric.label, label_width)
         name = (f"▸ {label}", "accent") if metric is selected else (f"  {label}", "text")
-        value = (texts[index].rjust(value_width), "strong")
+        value = (" " + texts[index].ljust(value_width), "strong")
         gauge = (_gauge(metric, values[index], spare), "positive")
-        beside = [(extra.texts[index], extra.role) for extra in extras]
+        beside = [(" " * gap + extra.texts[index].ljust(extra.width), extra.role) for extra in extras]
         rows.append((name, value, gauge, *beside))
     return rows, [extra.title for extra in extras]
 
 
-def _value_width(view: View, metrics: list[Metric], texts: list[str]) -> int:
-    # An amount gains and loses digits as the threshold moves, and must not make the columns jump on each key.
-    largest = [metric.show(view.model.ranking.mass) for metric in metrics if metric.kind == "amount"]
-    return max(_NARROWEST_VALUE, *map(len, texts + largest))
+@remembered
+def _widest_value(model: Evaluation, metrics: tuple[Metric, ...]) -> int:
+    """Over all thresholds. Values gain and lose digits, and must not make the columns jump on each key."""
+    widest = len(rate(_finest_rate(model)))
+    for metric in metrics:
+        if metric.kind == "amount":
+            values = _traced(model, metric)
+            with_fractions = values[values % 1 != 0]
+            widest = max(widest, len(amount(values.max())), len(amount(with_fractions.max(initial=0))))
+    return widest
 
 
-def _extras(view: View, metrics: list[Metric], width: int) -> Iterator[_Extra]:
+@remembered
+def _traced(model: Evaluation, metric: Metric) -> Array:
+    _, counts = model.trace
+    return np.asarray(np.nan_to_num(metric.values(counts)))
+
+
+def _finest_rate(model: Evaluation) -> float:
+    return 1 / max(model.rows, 1)
+
+
+def _squeezed(text: str, value: float | None, width: int) -> str:
+    """An index or a change can be far nearer to 0 than one row in all, and then gives up digits to keep its column."""
+    wordings = [text, without_leading_zeros(text)]
+    if value and abs(value) < _TINY:
+        sign = text[0] if text[0] in "+−-" else ""
+        wordings.append(f"{sign}{abs(value):.0e}".replace("e-0", "e-"))
+    return first_that_fits(wordings, width).ljust(width)
+
+
+def _other_values(
+    view: View, metrics: list[Metric], estimates: intervals.Estimates | None, width: int
+) -> Iterator[_Extra]:
     """The most wanted first."""
-    point = view.point
     if pinned := view.pinned:
         changes = []
         for metric in metrics:
-            now, before = point.value(metric), pinned.value(metric)
-            changes.append(change(now, before, metric.show))
+            now, before = view.point.value(metric), pinned.value(metric)
+            difference = None if now is None or before is None else now - before
+            changes.append(_squeezed(change(now, before, metric.show), difference, len("+") + width))
         yield _Extra(_CHANGE, changes)
-    estimates = intervals.estimates(view, metrics)
-    if estimates is None:
-        return
-    if estimates.title:
-        values = estimates.values
-        yield _Extra(estimates.title, [metric.show(values[metric.name]) if values else "…" for metric in metrics])
-    if not (view.holdout or view.model).uncertainty.obstacle:
-        places = 3 if width >= _THREE_PLACES_FROM else 2
-        yield _Extra(_INTERVAL, [_span(metric, estimates.intervals, places) for metric in metrics], "muted")
+    if estimates and estimates.title:
+        texts = []
+        for metric in metrics:
+            show = metric.show if view.holdout else metric.show_estimate
+            value = _estimate(view, metric, estimates)
+            texts.append(_squeezed(show(value) if estimates.values else "…", value, width))
+        yield _Extra(estimates.title, texts)
 
 
-def _span(metric: Metric, found: intervals.Intervals | None, places: int) -> str:
-    """As wide as a rate's, even while it has not arrived, so that the columns hold still."""
-    width = len(span((0, 1), places))
-    if found is None:
-        return "…".rjust(width)
-    text = metric.show_span(found[metric.name], places)
-    if len(text) > width:
-        text = metric.show_span(found[metric.name], places - 1)
-    return text.rjust(width)
+def _estimate(view: View, metric: Metric, estimates: intervals.Estimates) -> float | None:
+    if estimates.title is None:
+        return view.point.value(metric)
+    return estimates.values[metric.name] if estimates.values else None
+
+
+def _intervals(view: View, metrics: list[Metric], estimates: intervals.Estimates, room: int, roomy: bool) -> _Extra:
+    """As wide as the finest rate's, even while they have not arrived, so that the columns hold still."""
+    finest = rate(_finest_rate(view.holdout or view.model))
+    widest = f"{finest}–{finest}"
+    wanted = len(widest if roomy else without_leading_zeros(widest))
+    for metric in metrics:
+        if metric.kind == "amount":
+            largest = f"{_traced(view.holdout or view.model, metric).max():,.0f}"
+            wanted = max(wanted, len(f"{largest}–{largest}"))
+    width = min(wanted, room)
+    texts = []
+    for metric in metrics:
+        text = "…"
+        if estimates.intervals is not None:
+            text = _span(metric, estimates.intervals[metric.name], _estimate(view, metric, estimates), width, roomy)
+        texts.append(text.ljust(width))
+    return _Extra(_INTERVAL, texts, "muted")
+
+
+def _span(metric: Metric, interval: Interval | None, value: float | None, width: int, roomy: bool) -> str:
+    """With as many decimals as fit. It is left out rather than have an end pass for 0 or 1."""
+    if interval is None:
+        return ""
+    most = max(map(rate_places, (*interval, value or 0)))
+    for places in range(most, _FEWEST_PLACES - 1, -1):
+        text = metric.show_span(interval, value, places)
+        if not roomy or len(text) > width:
+            text = without_leading_zeros(text)
+        if len(text) <= width:
+            return text
+    return ""
 
 
 def _gauge(metric: Metric, value: float | None, width: int) -> str:
-    if width < _NARROWEST_GAUGE or metric.kind not in _KINDS_UP_TO_ONE:
+    if width < _NARROWEST_GAUGE or not metric.is_rate:
         return " " * width
     return " " + bar(value, width - 1)
