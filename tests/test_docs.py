@@ -1,7 +1,6 @@
-"""The manual's commands and code run as written."""
+"""The manual's commands and code run as written, and what it shows is what the program gives."""
 
 import re
-import runpy
 import shlex
 import shutil
 from pathlib import Path
@@ -10,9 +9,10 @@ import pytest
 
 from cutline.metrics.table import METRICS
 from cutline_tui.cli import run_command
+from docs import make_assets
 
 ROOT = Path(__file__).parents[1]
-PAGES = "\n".join(path.read_text(encoding="utf-8") for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))))
+PAGES = "\n".join(path.read_text(encoding="utf-8") for path in make_assets.PAGES)
 
 
 def blocks(language):
@@ -39,8 +39,30 @@ def test_code(code, capsys):
     assert capsys.readouterr().out.splitlines() == re.findall(r"print\(.*\)  # (.*)", code)
 
 
-def test_the_key_table_is_the_apps():
-    assert runpy.run_path(str(ROOT / "docs/make_assets.py"))["key_table"]() in PAGES
+@pytest.mark.parametrize("page", make_assets.PAGES, ids=lambda page: page.name)
+def test_output_and_pictures_are_the_programs(page):
+    fresh = make_assets.fresh_files(page)
+    stale = [path.name for path, text in fresh.items() if path.read_text(encoding="utf-8") != text]
+    assert stale == [], "Run python docs/make_assets.py, and check that the prose still fits."
+
+
+def test_the_key_table_is_in_the_manual():
+    assert make_assets.key_table() in PAGES
+
+
+def test_the_first_picture_moves_and_is_light():
+    picture = (ROOT / "docs/pictures/drag.svg").read_text(encoding="utf-8")
+    assert "@keyframes" in picture
+    assert len(set(re.findall(r"TP \d+", picture))) > 10
+    assert len(picture.encode()) < 1_000_000
+
+
+@pytest.mark.parametrize("page", make_assets.PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text(encoding="utf-8")):
+        target = (page.parent / file if file else page).read_text(encoding="utf-8")
+        headings = re.findall(r"^#+ (.*)", target.lower(), re.MULTILINE)
+        assert not anchor or anchor in [heading.replace(" ", "-") for heading in headings]
 
 
 def test_every_metric_is_defined():
