@@ -62,7 +62,7 @@ def test_links_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text(encoding="utf-8")):
         target = (page.parent / file if file else page).read_text(encoding="utf-8")
         headings = re.findall(r"^#+ (.*)", target.lower(), re.MULTILINE)
-        assert not anchor or anchor in [heading.replace(" ", "-") for heading in headings]
+        assert not anchor or anchor in [heading.replace(".", "").replace(" ", "-") for heading in headings]
 
 
 def test_every_metric_is_defined():
