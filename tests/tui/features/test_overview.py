@@ -30,7 +30,7 @@ async def test_a_metric_lights_its_cells_and_shows_its_working():
         await app.press("down")
         assert "Recall = TP / (TP + FN) = 158 / 195" in app.text
         assert re.findall(r"([■□]) ([TF][PN])", app.text) == [("■", "TP"), ("□", "FN")]
-        await app.press("?")
+        await app.press("?", "g")
         await app.press("end")
         assert "trapezoid area (0.901 here)" in " ".join(app.text.replace("│", "").split())
 

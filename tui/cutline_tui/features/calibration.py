@@ -17,7 +17,7 @@ from cutline_tui.drawing.text import clip
 from cutline_tui.state.results import Need
 from cutline_tui.state.view import View
 from cutline_tui.terminal.look import PlotStyle
-from cutline_tui.widgets.feature import Room, Tab
+from cutline_tui.widgets.feature import Room, Tab, TabHelp
 from cutline_tui.widgets.page import Page, Pair
 from cutline_tui.widgets.panel import Draw, Panel, Space
 
@@ -175,4 +175,22 @@ def _needs(view: View, room: Room) -> list[Need[object]]:
     return [_calibration(view)]
 
 
-TAB = Tab("Calibration", _page, _CSS, needs=_needs)
+_HELP = TabHelp(
+    "Whether {score} can be read as a probability. If it can, then of the rows that score 0.8, about 80% are "
+    "{positive}.\n\n"
+    "The curve is the share of rows that really are {positive} at each score, fitted in steps that never turn "
+    "back (isotonic regression). For probabilities the dots are perfect: above them scores are too low, and "
+    "below, too high.\n\n"
+    "The Brier score is the mean squared error, so lower is better. It starts at that of having no model, falls "
+    "with good ranking, and rises with wrong odds. A model with wrong odds can still rank well, and have a good "
+    "threshold.",
+    keys=[
+        ("← →", "Move the threshold, and read what a score there means"),
+        ("t", "Type a score to look at"),
+        ("$", "Set the real prevalence, which changes what scores mean"),
+        ("m", "Go to the next model, if there are several"),
+        ("b", "Find the best threshold for a goal"),
+    ],
+)
+
+TAB = Tab("Calibration", _page, _CSS, needs=_needs, help=_HELP)

@@ -33,6 +33,7 @@ from cutline_tui.widgets.feature import (
     Room,
     Selection,
     Tab,
+    TabHelp,
     changing,
 )
 from cutline_tui.widgets.page import Page
@@ -272,6 +273,21 @@ def _hints(view: View, screen: Size) -> Iterator[Hint]:
     yield _ADD.hint
 
 
+_HELP = TabHelp(
+    "Several models on the same curves, each with a letter and its own threshold.\n\n"
+    "AUC is the chance that a model ranks a random {positive} row ahead of a random {negative} row. AP is its "
+    "average precision, which says more when {positive} is rare. Neither depends on the threshold.\n\n"
+    "If the interval of a difference in AUC includes 0, these rows cannot tell the two models apart. Scores of "
+    "two models need not mean the same, so compare them under one goal, not at one threshold.",
+    keys=[
+        ("f", "Add a model from another column"),
+        ("m", "Go to the next model"),
+        ("← →", "Move that model's threshold"),
+        ("b", "Give every model its best threshold for one goal"),
+        ("z", "Zoom to where false alarms are few"),
+    ],
+)
+
 TAB = Tab(
     "Compare",
     _ComparePage,
@@ -279,4 +295,5 @@ TAB = Tab(
     hints=_hints,
     selection=Selection("model", _next_model),
     keys=[_ADD],
+    help=_HELP,
 )

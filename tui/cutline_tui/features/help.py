@@ -1,19 +1,23 @@
-"""The keys, and a short guide that uses the open data."""
+"""What this tab shows, every key, and a short guide, all in the words of the open data."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
 
 from rich.text import Text
 
 from cutline.base.progress import Progress
-from cutline.base.text import fixed, inert, percent
+from cutline.base.text import class_in_words, fixed, percent
 from cutline.evaluation import Evaluation
-from cutline_tui.widgets.dialogs import Reader
+from cutline_tui.drawing.text import clip
+from cutline_tui.widgets.dialogs import Link, Next, Reader
 from cutline_tui.widgets.feature import CAPS_WIDTH, Host, Key
 
 KeyGroups = Mapping[str, Sequence[Key]]
 
 _HEADING = "bold underline"
+_CELL_AND_MEANING = r"(?m)^  [TF][PN]  .+?  "
+_LONGEST_NAME = 20
 _GUIDE = {
     "Precision against recall": (
         "Lowering the threshold flags more rows. Recall, the share of {positive} that is caught, can only rise. "
@@ -53,34 +57,71 @@ def key(key_groups: Callable[[], KeyGroups]) -> Key:
     """The help key. It asks for the list of keys only when pressed, because it is in that list itself."""
 
     async def show(host: Host) -> None:
-        # The guide quotes an area that takes a pass over every score.
-        write = partial(_help, key_groups(), host.view.model)
-        await host.session.perform(write, host.ask)
+        await _Help(host, key_groups()).this_tab()
 
-    return Key("question_mark", "Keys and a short guide", show, "help")
+    return Key("question_mark", "What this tab shows, every key, and a short guide", show, "help")
 
 
-def _help(key_groups: KeyGroups, model: Evaluation, progress: Progress) -> Reader:
+@dataclass(frozen=True)
+class _Help:
+    """Three pages, each with links to the others."""
+
+    host: Host
+    key_groups: KeyGroups
+
+    async def this_tab(self) -> None:
+        tab = self.host.tab
+        text = Text(tab.help.text.format_map(_names(self.host.view.model)))
+        text.highlight_regex(_CELL_AND_MEANING, "bold")
+        text = Text("\n\n").join([text, _key_list("Keys that matter here", tab.help.keys)])
+        await self._show(f"Help: {tab.name}", text, self.this_tab)
+
+    async def every_key(self) -> None:
+        lists = [
+            _key_list(group, [(" ".join(each.caps), each.description) for each in keys])
+            for group, keys in self.key_groups.items()
+        ]
+        await self._show("Every key", Text("\n\n").join(lists), self.every_key)
+
+    async def guide(self) -> None:
+        # It quotes an area that takes a pass over every score.
+        write = partial(_guide, self.host.view.model)
+        await self.host.session.perform(write, partial(self._show, "Guide to the metrics", page=self.guide))
+
+    async def _show(self, title: str, text: Text, page: Next) -> None:
+        links = [
+            Link("h", "this tab", self.this_tab),
+            Link("a", "all keys", self.every_key),
+            Link("g", "guide", self.guide),
+        ]
+        await self.host.ask(Reader(title, text, [link for link in links if link.then != page]))
+
+
+def _key_list(heading: str, keys: Iterable[tuple[str, str]]) -> Text:
+    text = Text.assemble((heading, _HEADING))
+    for caps, description in keys:
+        text.append(f"\n  {caps.ljust(CAPS_WIDTH)}", "bold")
+        text.append(description)
+    return text
+
+
+def _guide(model: Evaluation, progress: Progress) -> Text:
     progress.report("Measuring the curves")
-    text = Text("The keys come first. Press Space for more, and for a guide to the metrics.\n")
-    for group, keys in key_groups.items():
-        text.append(f"\n{group}\n", _HEADING)
-        for each in keys:
-            text.append("  " + " ".join(each.caps).ljust(CAPS_WIDTH), "bold")
-            text.append(f"{each.description}\n")
-    facts = _facts(model)
-    for title, paragraph in _GUIDE.items():
-        text.append(f"\n{title}\n", _HEADING)
-        text.append(paragraph.format_map(facts) + "\n")
-    return Reader("Help", text)
-
-
-def _facts(model: Evaluation) -> dict[str, str]:
-    return {
-        "positive": inert(model.positive),
-        "negative": inert(model.negative),
+    facts = {
+        **_names(model),
         "auc": fixed(model.roc_auc),
         "ap": fixed(model.average_precision),
         "trapezoid": fixed(model.pr_auc_trapezoid),
         "prevalence": percent(model.positives / model.rows),
     }
+    sections = [Text.assemble((title, _HEADING), "\n", words.format_map(facts)) for title, words in _GUIDE.items()]
+    return Text("\n\n").join(sections)
+
+
+def _names(model: Evaluation) -> dict[str, str]:
+    names = {
+        "positive": class_in_words(model.positive),
+        "negative": class_in_words(model.negative),
+        "score": model.score,
+    }
+    return {role: clip(name, _LONGEST_NAME) for role, name in names.items()}

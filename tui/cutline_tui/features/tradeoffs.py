@@ -29,7 +29,7 @@ from cutline_tui.drawing.memo import remembered
 from cutline_tui.features import deployment, goal
 from cutline_tui.state.view import TabState, View
 from cutline_tui.terminal.look import PlotStyle
-from cutline_tui.widgets.feature import CHOOSE, Hint, Selection, Tab, changing
+from cutline_tui.widgets.feature import CHOOSE, Hint, Selection, Tab, TabHelp, changing
 from cutline_tui.widgets.page import Page
 from cutline_tui.widgets.panel import Panel, Space
 
@@ -170,6 +170,24 @@ def _hints(view: View, screen: Size) -> Iterator[Hint]:
     yield deployment.KEY.hint
 
 
+_HELP = TabHelp(
+    "What each threshold would gain and lose. In every plot, ● is this one.\n\n"
+    "P, R and F are precision (the share of flags that really are {positive}), recall (the share of {positive} "
+    "that is caught) and F1, which balances them.\n"
+    "Cost adds up false alarms and misses, once you have priced them.\n"
+    "Gain is the share of {positive} caught for the share of rows flagged, and lift is how many times better that "
+    "is than flagging at random.\n"
+    "Net benefit, for probabilities, is catches less false alarms, weighed by the threshold's odds. It should "
+    "beat flagging everything, and nothing.",
+    keys=[
+        ("← →", "Move the threshold"),
+        ("↑ ↓", "Show the other plots"),
+        ("$", "Say what a false alarm and a miss cost"),
+        ("b", "Find the best threshold for a goal, such as the least cost"),
+        ("p", "Pin this threshold, to compare others with it"),
+    ],
+)
+
 TAB = Tab(
     "Trade-offs",
     _TradeoffsPage,
@@ -177,4 +195,5 @@ TAB = Tab(
     hints=_hints,
     selection=_SELECTION,
     keys=[CHOOSE.meaning("", changing(_turn))],
+    help=_HELP,
 )

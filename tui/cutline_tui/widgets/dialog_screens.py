@@ -69,7 +69,9 @@ class ReaderScreen(DialogScreen):
     """Shows a `Reader`."""
 
     def __init__(self, reader: Reader) -> None:
-        super().__init__(reader.title, ["↑↓ Space scroll", "Esc close"])
+        links = [f"{link.key} {link.word}" for link in reader.links]
+        super().__init__(reader.title, [*links, "↑↓ Space scroll", "Esc close"])
+        self._links = {link.key: link.then for link in reader.links}
         self._text = reader.text
 
     def contents(self) -> Iterable[Widget]:
@@ -78,6 +80,9 @@ class ReaderScreen(DialogScreen):
     async def handle(self, key: Key) -> None:
         if key.key in _CLOSING_KEYS:
             self.close()
+        elif key.key in self._links:
+            self.close()
+            await self._links[key.key]()
         elif key.key in _LINES:
             self._scroll_by(_LINES[key.key])
         elif key.key in _PAGES:

@@ -69,11 +69,20 @@ class Choice(NamedTuple):
     """Whether a search that finds nothing falls back on its letters in order."""
 
 
+class Link(NamedTuple):
+    """A key that closes a `Reader` and goes somewhere else."""
+
+    key: str
+    word: str
+    then: Next
+
+
 class Reader(NamedTuple):
     """Text to read and scroll."""
 
     title: str
     text: Text | Table
+    links: Sequence[Link] = ()
 
 
 Dialog = Form | Choice | Reader

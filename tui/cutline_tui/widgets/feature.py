@@ -152,6 +152,15 @@ class Selection(NamedTuple):
         return Hint("↑↓", self.word or self.noun)
 
 
+class TabHelp(NamedTuple):
+    """What `?` opens on. With the tour's offer it must fit 80×24, which leaves the text 12 lines."""
+
+    text: str = ""
+    """What the tab shows, in plain words about {positive}, {negative} and {score}."""
+    keys: Sequence[tuple[str, str]] = ()
+    """The five keys that matter most here: their caps, and what they do."""
+
+
 class Room(NamedTuple):
     """The sizes on which a tab's needs may depend."""
 
@@ -183,3 +192,4 @@ class Tab(NamedTuple):
     """The keys that work only here: its own, and its meanings for the shared ones."""
     listed_rows: Callable[[View, Progress], Array] | None = None
     """The places of the rows that it lists, if it lists rows that can be exported."""
+    help: TabHelp = TabHelp()

@@ -15,7 +15,7 @@ from cutline_tui.features.overview import (
 from cutline_tui.state.results import Need
 from cutline_tui.state.view import View
 from cutline_tui.widgets.curves import both_curves
-from cutline_tui.widgets.feature import Hint, Room, Selection, Tab
+from cutline_tui.widgets.feature import Hint, Room, Selection, Tab, TabHelp
 from cutline_tui.widgets.page import Page, Pair
 from cutline_tui.widgets.panel import NARROW_BELOW, WIDE_FROM, Panel
 
@@ -71,6 +71,25 @@ def _hints(view: View, screen: Size) -> Iterator[Hint]:
         yield generate.KEY.hint
 
 
+_HELP = TabHelp(
+    "The threshold flags some rows as {positive}, which makes four kinds of row:\n"
+    "  TP  caught       is {positive}, and is flagged\n"
+    "  FP  false alarm  is {negative}, but is flagged as {positive}\n"
+    "  FN  missed       is {positive}, but is not flagged\n"
+    "  TN  left alone   is {negative}, and is not flagged\n"
+    "Recall is the share of {positive} caught; precision, of flags that are right.\n\n"
+    "The histogram shows each class by {score}, cut at the threshold. Each has its own scale and square-root "
+    "heights, so that a few rows still show: compare shapes, not sizes. The curves show every threshold, and ● is "
+    "this one.",
+    keys=[
+        ("← →", "Move the threshold, and watch rows change cells"),
+        ("b", "Find the best threshold for a goal, such as 90% recall"),
+        ("↑ ↓", "Choose a metric, to see its formula and meaning"),
+        ("3", "Read the rows that are wrong"),
+        ("4", "Find the group of rows that does worst"),
+    ],
+)
+
 TAB = Tab(
     "Overview",
     _OverviewPage,
@@ -79,4 +98,5 @@ TAB = Tab(
     hints=_hints,
     wants_picture=True,
     selection=_SELECTION,
+    help=_HELP,
 )

@@ -29,6 +29,7 @@ from cutline_tui.widgets.feature import (
     Room,
     Selection,
     Tab,
+    TabHelp,
     changing,
 )
 from cutline_tui.widgets.page import Page
@@ -122,6 +123,23 @@ def _page() -> Page:
     return Page(Panel(table.draw, point_at=table.point_at))
 
 
+_HELP = TabHelp(
+    "The rows behind one cell of the confusion matrix, at this threshold:\n"
+    "  FN  missed       is {positive}, but is not flagged\n"
+    "  FP  false alarm  is {negative}, but is flagged as {positive}\n"
+    "  TP  caught       is {positive}, and is flagged\n"
+    "  TN  left alone   is {negative}, and is not flagged\n\n"
+    "Start with the most confident mistakes: they often show a wrong label, or a kind of row that the model does "
+    "not know. The rows nearest the threshold are those that a small move would change.",
+    keys=[
+        ("f", "Choose the cell: FN, FP, TP or TN"),
+        ("↑ ↓ Enter", "Choose a row, and read all of it"),
+        ("s", "Change the order"),
+        ("< >", "Scroll to the other columns"),
+        ("e", "Export these rows"),
+    ],
+)
+
 TAB = Tab(
     "Rows",
     _page,
@@ -130,4 +148,5 @@ TAB = Tab(
     selection=_SELECTION,
     keys=[_READ, _CELL, _ORDER, _LEFT, _RIGHT],
     listed_rows=listing.listed_places,
+    help=_HELP,
 )

@@ -18,6 +18,7 @@ from cutline_tui.widgets.feature import (
     Key,
     Selection,
     Tab,
+    TabHelp,
     changing,
 )
 from cutline_tui.widgets.page import Page
@@ -92,6 +93,23 @@ def _page() -> Page:
     return Page(Panel(table.draw, point_at=table.point_at))
 
 
+_HELP = TabHelp(
+    "Where the model does worst. A slice is the group of rows that share a value of one column, such as a region. "
+    "All slices get the same threshold.\n\n"
+    "Unless you name a column, this opens on the one whose groups differ most, and on its worst group. Low recall "
+    "means that {positive} is missed there. A high false positive rate (FPR) means that {negative} is flagged "
+    "there.\n\n"
+    "Each rate is drawn with its 95% interval. A small group has a wide one, and can look bad by luck, so a group "
+    "is marked only if it differs from the rest by more than chance would explain.",
+    keys=[
+        ("↑ ↓", "Choose a slice"),
+        ("f", "Slice by another column"),
+        ("Enter", "Narrow every tab to this slice. Backspace goes back"),
+        ("s", "Change the order"),
+        ("← →", "Move the threshold"),
+    ],
+)
+
 TAB = Tab(
     "Slices",
     _page,
@@ -99,4 +117,5 @@ TAB = Tab(
     hints=_hints,
     selection=_SELECTION,
     keys=[_COLUMN, _NARROW, _SORT],
+    help=_HELP,
 )
