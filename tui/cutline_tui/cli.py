@@ -7,9 +7,9 @@ import signal
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Literal, NoReturn, TextIO
+from typing import TYPE_CHECKING, Annotated, Literal, NoReturn, TextIO
 
-from cyclopts import App, CycloptsError, Parameter
+from cyclopts import App, CycloptsError, Group, Parameter
 
 from cutline import CutlineError, __version__
 from cutline.base.options import Options, parse_share
@@ -24,6 +24,10 @@ from cutline_tui.terminal.look import Look, PlotStyle, ThemeName
 from cutline_tui.terminal.pipes import ERRORS, OUTPUT, has_terminal, plug_closed_streams
 from cutline_tui.terminal.signals import status_after
 
+if TYPE_CHECKING:
+    from cyclopts.help import HelpPanel
+    from rich.console import Console, ConsoleOptions
+
 Sources = Annotated[
     str,
     Parameter(
@@ -31,7 +35,7 @@ Sources = Annotated[
         help="A file, a folder of parts, - for a pipe, or a database URL.",
     ),
 ]
-Shared = Annotated[Options, Parameter(name="*", group="Options")]
+Shared = Annotated[Options, Parameter(name="*")]
 OutputFlag = Parameter(name=("--output", "-o"))
 Format = Literal["text", "json", "markdown", "csv"]
 
@@ -50,7 +54,7 @@ _SHOWS_COMPLETION = {"--help", "-h", "--install-completion"}
 
 EXAMPLES = """Examples:
 
-  cutline                                      learn on generated data
+  cutline                                      learn: press ? for a tour
   cutline predictions.csv                      explore a file
   cutline --sample fraud --by region           explore a sample
   cutline data.csv --label churn --fit forest  score a data set first
@@ -58,12 +62,25 @@ EXAMPLES = """Examples:
   cutline report p.csv --threshold 0.7 --require "recall >= 0.9"
 """
 
+
+def _print_options(console: "Console", options: "ConsoleOptions", panel: "HelpPanel") -> None:
+    from cutline_tui.cli_help import print_by_topic
+
+    print_by_topic(console, options, panel)
+
+
+def _own_options(title: str) -> Group:
+    """The heading of a command's own options. Those that it shares go under their topics."""
+    return Group(title, help_formatter=_print_options)
+
+
 cli = App(
     name="cutline",
     version=__version__,
     help_prologue=EXAMPLES,
     help_format="plaintext",
     default_parameter=Parameter(negative=(), show_default=False, json_list=False, json_dict=False),
+    group_parameters=_own_options("Screen"),
     result_action="return_value",
 )
 
@@ -105,7 +122,7 @@ def explore(
     return SUCCESS
 
 
-@cli.command
+@cli.command(group_parameters=_own_options("Output and gates"))
 def report(
     *sources: Sources,
     options: Shared = Options(),  # noqa: B008
@@ -159,7 +176,7 @@ def report(
     return NOT_MET if failures else SUCCESS
 
 
-@cli.command
+@cli.command(group_parameters=_own_options("Options"))
 def generate(
     *,
     output: Annotated[Path, OutputFlag],

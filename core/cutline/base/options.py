@@ -1,6 +1,8 @@
 """What a user can ask for, the same in the app, in `report` and in `cutline.load`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from enum import Enum
+from typing import Annotated, get_args
 
 from cutline.base.errors import CutlineError
 from cutline.base.text import quoted, typed_number
@@ -9,52 +11,67 @@ MAX_MODELS = 6
 FITS = ("logistic", "forest", "boosting")
 
 
+class Topic(Enum):
+    """The headings of --help, in order. Each option names its own, and a heading with no options is not shown."""
+
+    EVERYDAY = "Everyday"
+    DECISION = "Costs and checks"
+    TIME = "Time"
+    ROWS = "Weights and scores"
+    FILES = "Files and databases"
+
+
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    label: str | None = None
+    label: Annotated[str | None, Topic.EVERYDAY] = None
     """The column of true classes."""
-    score: tuple[str, ...] = ()
+    score: Annotated[tuple[str, ...], Topic.EVERYDAY] = ()
     """The column of scores. Repeat it to compare models. NAME:lower flags that one's low values."""
-    positive: str | None = None
-    """The class to detect. Of three or more, it stands against the rest."""
-    weight: str | None = None
+    positive: Annotated[str | None, Topic.EVERYDAY] = None
+    """The class to detect, against all the others."""
+    weight: Annotated[str | None, Topic.ROWS] = None
     """A column of row weights."""
-    count: str | None = None
-    """A column that says how many rows each one stands for, as after GROUP BY."""
-    cluster: str | None = None
+    count: Annotated[str | None, Topic.ROWS] = None
+    """A column of row counts, as after GROUP BY."""
+    cluster: Annotated[str | None, Topic.ROWS] = None
     """A column, such as a patient's id, whose rows are not independent. none turns the guess off."""
-    lower_is_positive: bool = False
-    """Flag scores at or below the threshold, as for p-values."""
-    labels_file: str | None = None
+    lower_is_positive: Annotated[bool, Topic.ROWS] = False
+    """Flag low scores, as for p-values."""
+    labels_file: Annotated[str | None, Topic.FILES] = None
     """A second file that holds the labels."""
-    join_on: str | None = None
+    join_on: Annotated[str | None, Topic.FILES] = None
     """The key that pairs rows across files, or "position"."""
-    where: str | None = None
+    where: Annotated[str | None, Topic.EVERYDAY] = None
     """An SQL condition on rows, such as "region = 'north'"."""
-    sheet: str | None = None
+    sheet: Annotated[str | None, Topic.FILES] = None
     """The Excel sheet to read."""
-    encoding: str | None = None
+    encoding: Annotated[str | None, Topic.FILES] = None
     """The encoding of a text file that is not UTF-8."""
-    table: str | None = None
+    table: Annotated[str | None, Topic.FILES] = None
     """The table to read from a database URL."""
-    sample: str | None = None
-    """Open a sample: cats-and-lions, breast-cancer, fraud or guardrail."""
-    fit: tuple[str, ...] = ()
+    sample: Annotated[str | None, Topic.EVERYDAY] = None
+    """cats-and-lions, breast-cancer, fraud or guardrail."""
+    fit: Annotated[tuple[str, ...], Topic.ROWS] = ()
     """Score the rows out of fold with logistic, forest or boosting. Repeatable."""
-    threshold: tuple[str, ...] = ()
+    threshold: Annotated[tuple[str, ...], Topic.EVERYDAY] = ()
     """Where to cut: once, or once for each model."""
-    goal: str | None = None
-    """Choose the threshold, such as "max recall where fpr <= 1%"."""
-    cost_fp: str | None = None
+    goal: Annotated[str | None, Topic.EVERYDAY] = None
+    """Choose the cut, as in "max recall where fpr <= 1%"."""
+    cost_fp: Annotated[str | None, Topic.DECISION] = None
     """The cost of a false positive: a number or a column."""
-    cost_fn: str | None = None
+    cost_fn: Annotated[str | None, Topic.DECISION] = None
     """The cost of a false negative: a number or a column."""
-    prevalence: str | None = None
+    prevalence: Annotated[str | None, Topic.DECISION] = None
     """The real base rate, such as 0.002 or 2%."""
-    holdout: str | None = None
+    holdout: Annotated[str | None, Topic.DECISION] = None
     """Other data on which to check the same threshold."""
-    by: str | None = None
+    by: Annotated[str | None, Topic.EVERYDAY] = None
     """A column by which to slice the results."""
+
+
+def topics() -> dict[str, Topic]:
+    """Each option's topic, by its name."""
+    return {option.name: get_args(option.type)[-1] for option in fields(Options)}
 
 
 def parse_threshold(text: str | float) -> float:
