@@ -29,3 +29,15 @@ async def test_an_unmet_goal_says_so():
     async with opened(**CATS) as app:
         await app.answer("b", "max f1 where recall >= 0.99 and precision >= 0.99")
         assert "No threshold meets" in app.text
+
+
+async def test_a_bare_condition_finds_what_its_preset_does():
+    async with opened(**CATS) as app:
+        await app.press("b")
+        assert "Catch 90% of positives" in app.text
+        await app.press("down", "enter")
+        chosen = app.view.threshold
+        await app.press("home")
+        await app.answer("b", "90% recall")
+        assert app.view.threshold == chosen
+        assert "Goal: min fpr where recall ≥ 90%" in app.text

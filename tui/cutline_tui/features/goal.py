@@ -4,6 +4,7 @@ import re
 from functools import partial
 
 from cutline.decision.goals import DEFAULT_GOAL, parse_goal
+from cutline.decision.needs import as_goal
 from cutline.metrics.table import METRICS
 from cutline.study.decision import decide
 from cutline_tui.state.view import View
@@ -16,47 +17,53 @@ _LATER_WORDS = (
     *("sensitivity", "ppv", "tpr"),
     *("where", "and", "with 95% confidence"),
 )
-_COMMON_GOALS = (
-    "max f1",
-    "max youden",
-    "max recall where fpr <= 1%",
-    "max recall where fpr <= 1% with 95% confidence",
-    "max recall where precision >= 90%",
-    "max specificity where sensitivity >= 90%",
-    "max recall where flagged <= 500",
+_COMMON_GOALS = {
+    "min fpr where recall >= 90%": "Catch 90% of positives",
+    "max recall where precision >= 90%": "Keep 90% of flags right",
+    "max recall where fpr <= 1%": "Flag at most 1% of negatives",
+    "max recall where fpr <= 1% with 95% confidence": "The same, on new data too",
+    "max recall where flagged <= 500": "Flag at most 500 rows",
+    "max specificity where sensitivity >= 95%": "Miss at most 5%, to screen",
+    "max f1": "Balance precision and recall",
+    "max youden": "Treat both classes alike",
+}
+_GOALS_WITH_COSTS = {
+    "min cost": "Lose the least",
+    "min cost where flagged <= 500": "The same, within 500 flags",
+}
+_MEANING_WIDTH = 30
+_HINT = (
+    "Choose below, or type what you need, such as recall >= 90%. "
+    "A full goal is max or min a metric, with any conditions after where, joined by and."
 )
-_GOALS_WITH_COSTS = ("min cost", "min cost where flagged <= 500")
 
 
 async def _ask(host: Host) -> None:
     view = host.view
 
     def check(text: str) -> Next:
-        goal = parse_goal(text).text
+        goal = parse_goal(as_goal(text)).text
         return partial(
             host.session.compute_view,
             lambda _: view.decided(decide(view.study, goal)),
         )
 
-    hint = "max or min a metric, with any conditions after where, joined by and."
     field = Field(placeholder=DEFAULT_GOAL, complete=_complete)
-    await host.ask(Form("Best threshold for a goal", hint, [field], check, _presets(view)))
+    await host.ask(Form("Best threshold for a goal", _HINT, [field], check, _presets(view)))
 
 
 def _presets(view: View) -> list[Preset]:
-    goals = []
-    if view.decision.goal:
-        goals.append(view.decision.goal)
-    if view.has_costs:
-        goals += _GOALS_WITH_COSTS
-    goals += _COMMON_GOALS
-    return [Preset.of(goal) for goal in dict.fromkeys(goals)]
+    meanings = {**_GOALS_WITH_COSTS, **_COMMON_GOALS} if view.has_costs else _COMMON_GOALS
+    if current := view.decision.goal:
+        meanings = {current: "The present goal", **meanings}
+    return [Preset(meaning.ljust(_MEANING_WIDTH) + goal, [goal]) for goal, meaning in meanings.items()]
 
 
 def _complete(text: str) -> list[str]:
     earlier = re.sub(r"[\w.]*$", "", text)
     begun = text.removeprefix(earlier).lower()
-    words = _LATER_WORDS if earlier.strip() else _FIRST_WORDS
+    starts_a_goal = not earlier.strip() and any(word.startswith(begun) for word in _FIRST_WORDS)
+    words = _FIRST_WORDS if starts_a_goal else _LATER_WORDS
     return [f"{earlier}{word} " for word in words if word.startswith(begun)]
 
 
