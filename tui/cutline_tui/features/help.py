@@ -10,6 +10,7 @@ from cutline.base.progress import Progress
 from cutline.base.text import class_in_words, fixed, percent
 from cutline.evaluation import Evaluation
 from cutline_tui.drawing.text import clip
+from cutline_tui.features.generate import recipe_of
 from cutline_tui.widgets.dialogs import Link, Next, Reader
 from cutline_tui.widgets.feature import CAPS_WIDTH, Host, Key
 
@@ -18,6 +19,7 @@ KeyGroups = Mapping[str, Sequence[Key]]
 _HEADING = "bold underline"
 _CELL_AND_MEANING = r"(?m)^  [TF][PN]  .+?  "
 _LONGEST_NAME = 20
+_TOUR_OFFER = " New to this? Press t for a tour of the trade-off, in six short steps. "
 _GUIDE = {
     "Precision against recall": (
         "Lowering the threshold flags more rows. Recall, the share of {positive} that is caught, can only rise. "
@@ -73,7 +75,10 @@ class _Help:
         tab = self.host.tab
         text = Text(tab.help.text.format_map(_names(self.host.view.model)))
         text.highlight_regex(_CELL_AND_MEANING, "bold")
-        text = Text("\n\n").join([text, _key_list("Keys that matter here", tab.help.keys)])
+        parts = [text, _key_list("Keys that matter here", tab.help.keys)]
+        if self._offers_tour:
+            parts.insert(0, Text(_TOUR_OFFER, "bold reverse"))
+        text = Text("\n\n").join(parts)
         await self._show(f"Help: {tab.name}", text, self.this_tab)
 
     async def every_key(self) -> None:
@@ -88,12 +93,24 @@ class _Help:
         write = partial(_guide, self.host.view.model)
         await self.host.session.perform(write, partial(self._show, "Guide to the metrics", page=self.guide))
 
+    @property
+    def _offers_tour(self) -> bool:
+        """The tour opens its own data, which must not take the place of a user's."""
+        return recipe_of(self.host.view) is not None
+
+    async def _tour(self) -> None:
+        from cutline_tui.features import tour
+
+        await tour.start(self.host)
+
     async def _show(self, title: str, text: Text, page: Next) -> None:
         links = [
             Link("h", "this tab", self.this_tab),
             Link("a", "all keys", self.every_key),
             Link("g", "guide", self.guide),
         ]
+        if self._offers_tour:
+            links.insert(0, Link("t", "tour", self._tour))
         await self.host.ask(Reader(title, text, [link for link in links if link.then != page]))
 
 

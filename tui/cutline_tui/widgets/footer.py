@@ -9,6 +9,7 @@ from cutline_tui.drawing.lines import Line, spread, styled, width_of
 from cutline_tui.state.jobs import Status
 from cutline_tui.state.view import View
 from cutline_tui.widgets.feature import Hint
+from cutline_tui.widgets.narration import narrator_of
 from cutline_tui.widgets.panel import Panel, Space
 from cutline_tui.widgets.progress import gauge
 
@@ -27,31 +28,34 @@ def footer(hints_for: HintsFor, last_hints: Sequence[Hint]) -> Panel:
 
 
 def _draw_way_out(status: Status | None, space: Space) -> list[Line]:
-    return [_shown(Hint("q", "cancel and quit"))]
+    return [shown(Hint("q", "cancel and quit"))]
 
 
 def _draw(hints_for: HintsFor, last_hints: tuple[Hint, ...], view: View, space: Space) -> list[Line]:
     if view.waiting_for is not None:
         return [_progress(view.waiting_for, space.width)]
+    if narrator := narrator_of(view):
+        return [narrator.footer(view, space)]
     return [_as_many_as_fit(tuple(hints_for(view, space.screen)), last_hints, space.width)]
 
 
 def _progress(status: Status, width: int) -> Line:
-    way_out = _shown(Hint(" Esc", "cancel"))
+    way_out = shown(Hint(" Esc", "cancel"))
     return spread(styled(f" {status.text}"), gauge(status, _GAUGE_WIDTH) + way_out, width)
 
 
 @lru_cache(8)
 def _as_many_as_fit(hints: tuple[Hint, ...], last_hints: tuple[Hint, ...], width: int) -> Line:
-    *ending, (last_word, role) = [span for hint in last_hints for span in _shown(hint)]
+    *ending, (last_word, role) = [span for hint in last_hints for span in shown(hint)]
     ending.append((last_word.rstrip(), role))
     line: Line = ()
     for hint in dict.fromkeys(hints):
-        longer = line + _shown(hint)
+        longer = line + shown(hint)
         if width_of(longer) + width_of(ending) <= width:
             line = longer
     return (*line, *ending)
 
 
-def _shown(hint: Hint) -> Line:
+def shown(hint: Hint) -> Line:
+    """A hint as the footer writes it."""
     return ((f" {hint.cap}", "strong"), (f" {hint.meaning} ", "muted"))

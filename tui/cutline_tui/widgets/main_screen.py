@@ -13,6 +13,7 @@ from cutline_tui.terminal.look import Look
 from cutline_tui.widgets.dialogs import Choice, Dialog, Reader
 from cutline_tui.widgets.feature import Key, Room, Tab
 from cutline_tui.widgets.heading import heading
+from cutline_tui.widgets.narration import narrator_of
 from cutline_tui.widgets.notice import draw_notice, needs_of_notice
 from cutline_tui.widgets.orderly import OrderlyScreen
 from cutline_tui.widgets.page import Backdrop, Page
@@ -93,6 +94,10 @@ class MainScreen(OrderlyScreen):
 
     def bound_to(self, key: events.Key) -> Key | None:
         """What a key does on this screen, if anything."""
+        if narrator := narrator_of(self.session.settled_view):
+            for own in narrator.keys:
+                if key.key in own.names.split():
+                    return own
         return self._keys.get(key.key) or self._keys.get(key.character or "")
 
     async def press(self, key: events.Key) -> None:

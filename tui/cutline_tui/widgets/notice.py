@@ -10,6 +10,7 @@ from cutline_tui.drawing.text import first_that_fits
 from cutline_tui.state.expectation import expectation
 from cutline_tui.state.results import Need
 from cutline_tui.state.view import View
+from cutline_tui.widgets.narration import narrator_of
 from cutline_tui.widgets.panel import SHORT_BELOW, Space
 
 _MORE: Line = ((" n", "strong"), (" more ", "muted"))
@@ -26,6 +27,8 @@ def needs_of_notice(view: View) -> Iterator[Need[OnNewData | None]]:
 
 def draw_notice(view: View, space: Space) -> list[Line]:
     """As many lines as there is something to say in, up to a few. The screen makes the panel that tall."""
+    if narrator := narrator_of(view):
+        return narrator.notice(view, space)
     short = space.screen.height < SHORT_BELOW
     lines = _goal(view, space)
     if view.holdout is not None and view.held_out is None:
