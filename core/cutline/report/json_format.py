@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from cutline.base.notes import Note
 from cutline.base.text import exact
-from cutline.report.record import IF_ASKED, INLINE, Record
+from cutline.report.record import IF_ASKED, INLINE, WORDING, Record
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
@@ -20,6 +20,8 @@ def as_json(record: Record) -> str:
 def _as_object(record: "DataclassInstance") -> dict[str, object]:
     members: dict[str, object] = {}
     for field in fields(record):
+        if field.metadata == WORDING:
+            continue
         value = getattr(record, field.name)
         if field.metadata == INLINE:
             members |= _as_object(value)

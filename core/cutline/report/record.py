@@ -18,6 +18,8 @@ INLINE = {"inline": True}
 """Marks a field whose own fields stand in its place in the JSON."""
 IF_ASKED = {"if_asked": True}
 """Marks a field that the JSON leaves out when it is None."""
+WORDING = {"wording": True}
+"""Marks a field that only shapes the sentences for people, and is not in the JSON."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,6 +75,10 @@ class ModelRecord:
     rule: str
     """The operator between the score and the threshold."""
     threshold: float
+    is_default: bool = field(metadata=WORDING)
+    """Nobody has chosen the threshold."""
+    unit: str | None = field(metadata=WORDING)
+    """What the cells are counted in, if not in rows."""
     results: Results = field(metadata=INLINE)
     bounds: dict[str, Interval]
     calibration: tuple[BinRecord, ...]

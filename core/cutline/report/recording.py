@@ -60,6 +60,8 @@ def _model(decision: Decision, index: int) -> ModelRecord:
         reasons=study.datasets[index].reading.reasons,
         rule=rule.operator,
         threshold=rule.threshold,
+        is_default=decision.is_default(index),
+        unit=None if model.whole else model.unit_of(None),
         results=_results(model, rule.threshold),
         bounds=model.bounds,
         calibration=tuple(_bin(each) for each in model.calibration.bins),

@@ -1,9 +1,10 @@
 """A record as headings, sentences and tables, for the text and Markdown reports to lay out."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from cutline.base.text import UNDEFINED, amount, exact, fixed, p_value, plural, rate, rate_span, span
+from cutline.base.text import UNDEFINED, amount, class_in_words, exact, fixed, p_value, plural, rate, rate_span, span
+from cutline.decision.new_data import OnNewData
 from cutline.evaluation import SUMMARIES
 from cutline.metrics.table import METRICS
 from cutline.report.record import ComparisonRecord, ModelRecord, Record, Results, SliceRecord
@@ -13,6 +14,11 @@ Row = tuple[str, ...]
 _SLICE_RATES = ("precision", "recall", "fpr", "roc_auc")
 _SLICE_LEGEND = (
     "(higher) and (lower) mark a rate that differs from the other rows' beyond noise; ? marks too few rows to judge."
+)
+_DEFAULT = "Threshold: only a default. Choose one with --goal or --threshold."
+_NEW_DATA_LEGEND = (
+    "New data is what to expect of this threshold on other rows, and has the interval.",
+    "Where it is empty the threshold plays no part, and the interval is that of Value.",
 )
 
 
@@ -32,7 +38,7 @@ def sections_of(record: Record) -> Iterator[Section]:
     for index, model in enumerate(record.models):
         yield Section(_title(model), _facts(model, record.goal))
         yield Section(table=_matrix(model))
-        yield Section(table=_figures(model), plots_of=index)
+        yield Section("", _NEW_DATA_LEGEND if model.on_new_data else (), _figures(model), plots_of=index)
         yield _calibration(model)
         if model.slices is not None:
             yield Section(f"By {model.by}", (_SLICE_LEGEND,), _slices(model.results, model.slices))
@@ -51,12 +57,16 @@ def _title(model: ModelRecord) -> str:
 
 
 def _facts(model: ModelRecord, goal: str | None) -> tuple[str, ...]:
-    facts = [f"Rule: {model.score} {model.rule} {exact(model.threshold)} means {model.positive}"]
+    facts = [f"Rule: {model.score} {model.rule} {exact(model.threshold)} means {class_in_words(model.positive)}"]
+    if model.is_default:
+        facts.append(_DEFAULT)
     if goal:
         facts.append(f"Goal: {goal}")
     if model.on_new_data:
         facts.append(f"Range: {model.on_new_data.range_in_words}")
     facts.append(f"Data: {_size(model.results, model.positive)} in {model.label}")
+    if model.unit:
+        facts.append(f"Counts: TP, FP, FN, TN and Flagged are {model.unit}, and not numbers of rows")
     facts += [f"Note: {note}" for note in model.notes]
     for area, ends in model.bounds.items():
         facts.append(f"Bounds: {SUMMARIES[area].label} lies within {span(ends, 6)}")
@@ -68,7 +78,7 @@ def _facts(model: ModelRecord, goal: str | None) -> tuple[str, ...]:
 
 
 def _size(results: Results, positive: str) -> str:
-    return f"{plural(results.rows, 'row')}, {results.positives:,} of them {positive}"
+    return f"{plural(results.rows, 'row')}, {results.positives:,} of them {class_in_words(positive)}"
 
 
 def _with_holdout(model: ModelRecord) -> list[Results]:
@@ -81,36 +91,42 @@ def _matrix(model: ModelRecord) -> tuple[Row, ...]:
     def cells(*names: str) -> list[str]:
         return [f"{name.upper()} {amount(results.counts[name])}" for results in _with_holdout(model) for name in names]
 
-    calls = [f"says {model.positive}", f"says {model.negative}"]
+    positive, negative = class_in_words(model.positive), class_in_words(model.negative)
+    calls = [f"says {positive}", f"says {negative}"]
     if model.holdout:
         calls += [f"holdout {call}" for call in calls]
     return (
         ("", *calls),
-        (f"is {model.positive}", *cells("tp", "fn")),
-        (f"is {model.negative}", *cells("fp", "tn")),
+        (f"is {positive}", *cells("tp", "fn")),
+        (f"is {negative}", *cells("fp", "tn")),
     )
 
 
 def _figures(model: ModelRecord) -> tuple[Row, ...]:
     """Each interval stands beside the figure that it is for. Once a goal has chosen, that is the one for new data."""
-    with_intervals = {"Value": model.results}
-    header = ["Metric"]
-    if expected := model.on_new_data:
-        intervals = model.results.intervals | expected.intervals
-        with_intervals = {"New data": replace(model.results, metrics=expected.metrics, intervals=intervals)}
-        header.append("Value")
+    header = ["Metric", "Value", "New data", "95% CI"] if model.on_new_data else ["Metric", "Value", "95% CI"]
     if model.holdout:
-        with_intervals["Holdout"] = model.holdout.results
-    for title in with_intervals:
-        header += [title, "95% CI"]
+        header += ["Holdout", "95% CI"]
 
     rows = [tuple(header)]
     for name, label in _labels(model.results).items():
-        cells = [label, _shown(model.results, name)[0]] if expected else [label]
-        for results in with_intervals.values():
-            cells += _shown(results, name)
+        value, interval = _shown(model.results, name)
+        cells = [label, value]
+        if model.on_new_data is None:
+            cells.append(interval)
+        elif name in METRICS:
+            cells += _expected(model.on_new_data, name)
+        else:
+            cells += ["", interval]
+        if model.holdout:
+            cells += _shown(model.holdout.results, name)
         rows.append(tuple(cells))
     return tuple(rows)
+
+
+def _expected(on_new_data: OnNewData, name: str) -> tuple[str, str]:
+    metric, value = METRICS[name], on_new_data.metrics[name]
+    return metric.show_estimate(value), metric.show_span(on_new_data.intervals.get(name), value)
 
 
 def _labels(results: Results) -> dict[str, str]:
@@ -138,7 +154,9 @@ def _figure(results: Results, name: str) -> float | None:
 
 
 def _calibration(model: ModelRecord) -> Section:
-    rows: list[Row] = [("Scores", "Rows", "Mean score", f"Share {model.positive}")]
+    rows: list[Row] = [
+        ("Scores", "Weight" if model.unit else "Rows", "Mean score", f"Share {class_in_words(model.positive)}")
+    ]
     for each in model.calibration:
         scores = f"{each.low:.6g} to {each.high:.6g}"
         rows.append((scores, amount(each.size), rate(each.mean_score), rate(each.rate)))
@@ -169,11 +187,11 @@ def _slice_row(name: str, part: SliceRecord) -> Row:
 
 
 def _comparisons(comparisons: tuple[ComparisonRecord, ...]) -> tuple[Row, ...]:
-    rows: list[Row] = [("Models", "Difference", "95% CI", "z", "p", "Alone right", "Test")]
+    rows: list[Row] = [("Models", "Difference", "95% CI", "z", "p", "Rows only one gets right", "Test")]
     for test in comparisons:
-        alone_right = UNDEFINED
+        only_one_right = UNDEFINED
         if test.paired_rows is not None:
-            alone_right = f"{test.only_a_right:,} / {test.only_b_right:,}"
+            only_one_right = f"first {test.only_a_right:,}, second {test.only_b_right:,}"
         figures = rate(test.difference), rate_span(test.interval, test.difference), fixed(test.z, 2), p_value(test.p)
-        rows.append((f"{test.a} minus {test.b}", *figures, alone_right, test.method))
+        rows.append((f"{test.a} minus {test.b}", *figures, only_one_right, test.method))
     return tuple(rows)

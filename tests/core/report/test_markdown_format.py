@@ -131,7 +131,7 @@ def test_the_table_of_comparisons():
         "95% CI": f"{test['low']:.3f} to {test['high']:.3f}",
         "z": f"{test['z']:.2f}",
         "p": "\\<0.0001",
-        "Alone right": f"{(right_a & ~right_b).sum()} / {(right_b & ~right_a).sum()}",
+        "Rows only one gets right": f"first {(right_a & ~right_b).sum()}, second {(right_b & ~right_a).sum()}",
         "Test": "DeLong, paired",
     }
     _, untested = table(markdown(example.decision(cluster="region", where="region = 'west'")), "Models")
@@ -146,6 +146,26 @@ def test_after_a_goal_the_interval_is_that_of_the_figure_for_new_data():
     assert header == ["Metric", "Value", "New data", "95% CI"]
     figures = (decision.point(0).recall, expected.metrics["recall"])
     assert ["Recall", *(f"{each:.3f}" for each in figures), rate_span(expected.intervals["recall"], figures[1])] in rows
+    model = decision.study.models[0]
+    assert ["ROC AUC", rate(model.roc_auc), "", rate_span(model.roc_auc_interval, model.roc_auc)] in rows
+    flagged = next(row for row in rows if row[0] == "Flagged")
+    assert flagged[2] == f"{expected.metrics['flagged']:.0f}"
+
+
+@pytest.mark.parametrize(
+    ("options", "unit"), [({}, None), ({"weight": "w"}, "by weight"), ({"prevalence": "1%"}, "rescaled")]
+)
+def test_counts_that_are_not_rows_say_so(options, unit):
+    text = markdown(example.decision_on(saved("p.csv", "label,score,w\n0,0.1,2.5\n1,0.9,1\n"), **options))
+    assert (f"are {unit}, and not numbers of rows" in text) if unit else ("numbers of rows" not in text)
+
+
+def test_a_default_threshold_and_a_class_that_is_a_number_are_called_that():
+    file = saved("p.csv", "label,score\n0,0.1\n1,0.9\n")
+    text = markdown(example.decision_on(file))
+    assert "means class 1\n- Threshold: only a default." in text
+    assert table(text, "")[0] == ["", "says class 1", "says class 0"]
+    assert "default" not in markdown(example.decision_on(file, threshold=("0.5",)))
 
 
 def test_the_sentences_around_the_tables():
@@ -173,6 +193,8 @@ def test_the_sentences_around_the_tables():
         "- Bounds: ROC AUC lies within 0.250000–0.750000\n"
         "- Holdout: later.csv, 2 rows, 1 of them oak, at the same threshold\n"
         "- Note on the holdout: Its own.",
+        "- New data is what to expect of this threshold on other rows, and has the interval.\n"
+        "- Where it is empty the threshold plays no part, and the interval is that of Value.",
         "## Calibration",
         "## By shop",
         "- (higher) and (lower) mark a rate that differs from the other rows' beyond noise; "

@@ -28,9 +28,9 @@ async def test_the_split_has_enough_digits_where_positives_are_rare():
     async with opened(sample="fraud", size=(120, 40)) as app:
         await app.press("6")
         summary = app.view.model.summary
-        assert f"Brier score {summary['brier']:.4f}" in app.text
+        assert f"Brier score {summary['brier']:.5f}" in app.text
         for sign, name in [(" ", "uncertainty"), ("−", "discrimination"), (r"\+", "miscalibration")]:
-            assert re.search(rf"{sign} {summary[name]:.4f} [a-z ]+ \({name}\)", app.text)
+            assert re.search(rf"{sign} {summary[name]:.5f} [a-z ]+ \({name}\)", app.text)
 
 
 async def test_logits_have_a_curve_and_no_brier_score():

@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pytest
 
-from cutline.base.text import span
+from cutline.base.text import rate, rate_span, without_leading_zeros
 from tests.data import saved
 from tests.tui.driving import CATS, P, Y, opened
 
@@ -35,8 +35,10 @@ async def test_a_metric_lights_its_cells_and_shows_its_working():
         assert "trapezoid area (0.901 here)" in " ".join(app.text.replace("│", "").split())
 
 
-def beside(name, *figures):
-    return name + r"\s.*" + r"\s+".join(re.escape(span(each) if np.ndim(each) else f"{each:.3f}") for each in figures)
+def beside(name, value, interval):
+    ends = without_leading_zeros(rate_span(interval, value))
+    low, high = map(re.escape, ends.split("–"))
+    return rf"{name}\s.*{re.escape(without_leading_zeros(rate(value)))}[ ━╸]+0?{low}–0?{high}"
 
 
 async def test_an_interval_is_that_of_the_figure_beside_it():
@@ -44,14 +46,14 @@ async def test_an_interval_is_that_of_the_figure_beside_it():
     later = saved("later.csv", {"label": Y[:90], "score": P[:90]})
     async with opened(now, size=(120, 40)) as app:
         model = app.view.model
-        assert re.search(beside("Recall", model.intervals(model.at(0.5))["recall"]), app.text)
+        assert re.search(beside("Recall", model.at(0.5).recall, model.intervals(model.at(0.5))["recall"]), app.text)
         await app.answer("b", "max youden")
         expected = model.on_new_data("max youden")
         assert re.search(beside("Recall", expected.metrics["recall"], expected.intervals["recall"]), app.text)
     async with opened(now, size=(120, 40), holdout=later, goal="max youden") as app:
         holdout, point = app.view.holdout, app.view.held_out
         assert re.search(beside("Recall", point.recall, holdout.intervals(point)["recall"]), app.text)
-        assert f"holdout {holdout.roc_auc:.3f} ({span(holdout.roc_auc_interval, 2)})" in app.text
+        assert f"holdout {holdout.roc_auc:.3f} ({rate_span(holdout.roc_auc_interval, holdout.roc_auc)})" in app.text
 
 
 @pytest.mark.parametrize("goal", [None, "max f1", "max f1 where recall >= 0.99 and precision >= 0.99"])
@@ -69,3 +71,25 @@ async def test_a_goals_metrics_come_into_view_and_stay():
         assert re.search(r"▸ F3 .*\n.* FPR ", app.text)
         await app.press("right")
         assert re.search(r"▸ F3 .*\n.* FPR ", app.text)
+
+
+async def test_a_small_rate_keeps_its_interval_on_a_small_screen():
+    async with opened(sample="fraud", goal="max recall where fpr <= 0.1%") as app:
+        assert re.search(r"FPR +0\.00062 +\.000\d\d +\.000\d+–\.00\d", app.text)
+        assert re.search(r"AP 0\.671 ─+ 0\.586–0\.746", app.text)
+
+
+async def test_the_metrics_columns_hold_still_as_values_gain_digits():
+    async with opened(sample="fraud", size=(120, 48)) as app:
+        places = set()
+        for threshold in ("0.001", "0.5", "0.9"):
+            await app.answer("t", threshold)
+            line = next(line for line in app.text.splitlines() if "│  Recall " in line)
+            places.add((line.index("━"), line.index("–")))
+        assert len(places) == 1
+
+
+async def test_an_amount_that_is_not_rows_says_so():
+    async with opened(**CATS, prevalence="1%", goal="max recall where flagged <= 50") as app:
+        await app.press("right", "down")
+        assert "rescaled, not a number of rows" in app.text.lower()

@@ -47,3 +47,10 @@ async def test_the_costliest_rows_can_come_first():
         await app.press("3", "s", "s")
         costliest = max(np.flatnonzero((Y == 1) & (P < 0.5)), key=lambda row: amounts[row])
         assert f"▸ line {costliest + 2} " in app.text
+
+
+async def test_the_score_is_shown_once():
+    async with opened(saved("p.csv", {"label": Y, "score": P, "id": range(300)})) as app:
+        await app.press("3")
+        assert re.search(r"place +score +id +label +│", app.text)
+        assert "more column" not in app.text

@@ -8,19 +8,23 @@ import numpy as np
 
 from cutline.ranking.sorting import Array
 from cutline.report.figure import Figure, Mark, Marker
-from cutline_tui.drawing.boxes import BORDERS, box, top_border
-from cutline_tui.drawing.grid import DOT, EMPTY, Grid
-from cutline_tui.drawing.lines import Line, Span, message, plain
+from cutline_tui.drawing.boxes import BORDERS, ROOM_AROUND_LABELS, box, top_border
+from cutline_tui.drawing.grid import EMPTY, Grid
+from cutline_tui.drawing.lines import Line, Span, message, plain, width_of
 from cutline_tui.drawing.rulers import Tick, ruler_for, tick_row
+from cutline_tui.drawing.text import cells, centre
 from cutline_tui.terminal.look import PlotStyle
 
 _NARROWEST_LABELS = 2
+_NAME_WIDTH = 2  # A letter, and a gap before the ticks.
+_INDENTED_FROM = 50  # So that the name stands clear of the chart on its left.
 _FEWEST_COLUMNS = 4
 _FEWEST_ROWS = 2
 _MAJOR_TICKS = 3
 _MAJOR_CLEARANCE = 1
 _MINOR_CLEARANCE = 3
 _CELL_ASPECT = 2  # A cell is about twice as tall as it is wide.
+_REFERENCE = "muted"
 _CURSOR: Span = ("┊", "accent")
 _ROLE_OF_SPAN = itemgetter(1)
 
@@ -42,7 +46,11 @@ class Chart:
 
         rows = height - BORDERS
         self._labels = _row_labels(self._up.ticks, rows)
-        self._label_width = max(_NARROWEST_LABELS, *map(len, self._labels.values()))
+        tick_width = max(_NARROWEST_LABELS, *map(len, self._labels.values()))
+        self._margin = _margin(figure.y.title, self._labels, tick_width, height)
+        if width >= _INDENTED_FROM:
+            self._margin = [f" {text}" for text in self._margin]
+        self._label_width = cells(self._margin[0]) if self._margin else 0
         columns = width - self._label_width - BORDERS
         self._grid = Grid(columns, rows)
         self.drawable = columns >= _FEWEST_COLUMNS and rows >= _FEWEST_ROWS and not figure.why_empty
@@ -75,9 +83,12 @@ class Chart:
         for row, spans in marked_rows.items():
             body[row] = self._framed(row, spans)
 
-        indent = (" " * self._label_width, "text")
         head = top_border(title, corner, self._grid.width + BORDERS)
-        return [(indent, *head), *body, self._foot]
+        return [((self._margin[0], "muted"), *head), *body, self._foot]
+
+    def room_beside(self, title: Line) -> int:
+        """The cells that are left for the corner's text."""
+        return self._grid.width + BORDERS - ROOM_AROUND_LABELS - width_of(title)
 
     def nearest(self, xs: Array, ys: Array | None, column: int, row: int) -> int:
         """Which of these points is nearest to a cell, counted from the chart's corner. Without `ys`, only across."""
@@ -95,7 +106,7 @@ class Chart:
             xs = np.asarray(self._across.position(series.xs))
             ys = np.asarray(self._up.position(series.ys))
             if series.colour is None:
-                self._grid.draw_dots(xs, ys, "muted")
+                self._grid.draw_dots(xs, ys, _REFERENCE, style)
                 continue
             role = colour_role(series.colour)
             self._grid.draw_line(xs, ys, role, style)
@@ -112,8 +123,8 @@ class Chart:
         bottom, column = self._grid.cell_at(float(self._across.position(cursor)), 0)
         found = {}
         for row in range(bottom, -1, -2):
-            character, _ = self._grid.rows[row][column]
-            if character in (EMPTY, DOT):
+            character, role = self._grid.rows[row][column]
+            if character == EMPTY or role == _REFERENCE:
                 found[row, column] = _CURSOR
         return found
 
@@ -127,16 +138,15 @@ class Chart:
         return found
 
     def _framed(self, row: int, spans: list[Span]) -> Line:
-        label = self._labels.get(row, "").rjust(self._label_width)
         edge = "┤" if row in self._labels else "│"
         runs = []
         for role, run in groupby(spans, _ROLE_OF_SPAN):
             runs.append((plain(tuple(run)), role))
-        return ((label, "muted"), (edge, "frame"), *runs, ("│", "frame"))
+        return ((self._margin[1 + row], "muted"), (edge, "frame"), *runs, ("│", "frame"))
 
     def _x_axis(self) -> Line:
         row = tick_row(self._across.ticks, self._grid.width, "─", self._figure.x.title)
-        spans = [(" " * self._label_width + "╰", "frame")]
+        spans = [(self._margin[-1], "muted"), ("╰", "frame")]
         for is_rule, run in groupby(row, lambda character: character == "─"):
             spans.append(("".join(run), "frame" if is_rule else "muted"))
         return (*spans, ("╯", "frame"))
@@ -151,6 +161,12 @@ def _row_labels(ticks: Sequence[Tick], rows: int) -> dict[int, str]:
         if all(abs(row - taken) > clearance for taken in labels):
             labels[row] = tick.label
     return labels
+
+
+def _margin(name: str, labels: dict[int, str], width: int, height: int) -> list[str]:
+    """For every line, borders included: the y axis's name, running downwards so that it takes no row, and its ticks."""
+    letters = centre(name, height)
+    return [letter.ljust(_NAME_WIDTH) + labels.get(line - 1, "").rjust(width) for line, letter in enumerate(letters)]
 
 
 def _glyph(marker: Marker) -> Span:

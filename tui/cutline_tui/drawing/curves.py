@@ -8,7 +8,7 @@ from cutline_tui.drawing.lines import Line
 from cutline_tui.drawing.memo import remembered
 from cutline_tui.terminal.look import PlotStyle
 
-_ROOM_BESIDE_THE_NAME = 20
+_ROOM_BESIDE_THE_NAME = 22
 
 
 @remembered

@@ -8,8 +8,9 @@ from cutline_tui.drawing.plotting import rasterise
 from cutline_tui.terminal.look import PlotStyle
 
 EMPTY = " "
-DOT = "·"
 
+_DOT = "·"
+_BRAILLE_DOTS = "⠁⠂⠄⡀"  # From the top of a cell to its bottom.
 _EMPTY_BRAILLE = "\u2800"
 _FLAT_SLOPE = 0.08  # In rows for each column.
 _STAMPS = 3
@@ -39,12 +40,26 @@ class Grid:
                 if character not in (EMPTY, _EMPTY_BRAILLE):
                     row[column] = (character, role)
 
-    def draw_dots(self, xs: Array, ys: Array, role: str) -> None:
+    def draw_dots(self, xs: Array, ys: Array, role: str, style: PlotStyle) -> None:
         """Join the points with a dotted line."""
         order = xs.argsort()
         across = np.linspace(0, 1, self.width)
         heights = np.interp(across, xs[order], ys[order], left=np.nan, right=np.nan)
+        if style == "braille":
+            self._dot_finely(across[::2], heights[::2], role)
+        else:
+            self._dot_by_cells(across, heights, role)
 
+    def _dot_finely(self, across: Array, heights: Array, role: str) -> None:
+        """Braille has four heights in a cell, so evenly spaced dots can follow a slope."""
+        inside = (heights >= 0) & (heights <= 1)
+        for position, height in zip(across[inside], heights[inside], strict=True):
+            row, column = self.cell_at(position, height)
+            below_the_top = (1 - height) * (self.height - 1) + 0.5 - row
+            dot = min(int(below_the_top * len(_BRAILLE_DOTS)), len(_BRAILLE_DOTS) - 1)
+            self.rows[row][column] = (_BRAILLE_DOTS[dot], role)
+
+    def _dot_by_cells(self, across: Array, heights: Array, role: str) -> None:
         rows = heights * (self.height - 1)
         slope = np.nan_to_num(abs(np.gradient(rows)))
         # On a slope, only dots that are near their cell's middle, or the line would look like stairs.
@@ -53,7 +68,7 @@ class Grid:
         kept = np.where(slope > _FLAT_SLOPE, near_the_middle, every_other)
         kept &= (heights >= 0) & (heights <= 1)
         for position, height in zip(across[kept], heights[kept], strict=True):
-            self._put(position, height, (DOT, role))
+            self._put(position, height, (_DOT, role))
 
     def stamp(self, xs: Array, ys: Array, letter: Span, turn: int) -> None:
         """Put a letter at a few points along a line. `turn` counts the lines that were stamped before it."""

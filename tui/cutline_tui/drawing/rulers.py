@@ -1,6 +1,7 @@
 """A figure's axis as the terminal lays it out: where a value lies along it, and which ticks it has."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -25,10 +26,11 @@ _LONGEST_EXACT_LABEL = 12
 _CLEARANCES = (
     1,
     1,
-    3,
+    2,
 )  # The cells kept free beside the two ends and the middle.
-_MINOR_CLEARANCE = 7
+_MINOR_CLEARANCE = 3
 _WIDE_ROW = 90
+_RULE_AFTER_A_TITLE = 2
 
 
 class Tick(NamedTuple):
@@ -146,13 +148,21 @@ def _of_scores(axis: Axis) -> Ruler:
 
 def tick_row(ticks: Sequence[Tick], width: int, fill: str, title: str = "") -> str:
     """Labels at their positions, as many as fit, and the title in the last gap that holds it."""
-    ticks_before_title = min(len(ticks), 5 if width >= _WIDE_ROW else 3)
     row = fill * width
-    for rank, tick in enumerate(ticks):
+    placed = 0
+    if title:
+        # The title matters more than any tick, so ticks give way until there is a gap for it.
+        for placed in range(5 if width >= _WIDE_ROW else 3, -1, -1):
+            row = _with_title(_with_labels(fill * width, ticks[:placed], 0, fill), title, fill)
+            if title in row:
+                break
+    return _with_labels(row, ticks[placed:], placed, fill)
+
+
+def _with_labels(row: str, ticks: Sequence[Tick], first_rank: int, fill: str) -> str:
+    for rank, tick in enumerate(ticks, first_rank):
         clearance = _CLEARANCES[rank] if rank < len(_CLEARANCES) else _MINOR_CLEARANCE
         row = _with_label(row, tick, clearance, fill)
-        if title and rank + 1 == ticks_before_title:
-            row = _with_title(row, title, fill)
     return row
 
 
@@ -164,9 +174,18 @@ def _with_label(row: str, tick: Tick, clearance: int, fill: str) -> str:
     surroundings = row[max(start - clearance, 0) : stop + clearance]
     if start < 0 or surroundings.strip(fill):
         return row
-    return row[:start] + tick.label + row[stop:]
+    # A rule that touched the label would read as its minus sign.
+    before = row[: start - 1] + " " if start else ""
+    after = " " + row[stop + 1 :] if stop < len(row) else ""
+    return before + tick.label + after
 
 
 def _with_title(row: str, title: str, fill: str) -> str:
-    spaced = f"{fill} {title} {fill}"
-    return spaced.join(row.rsplit(fill * len(spaced), 1))
+    spaced = f" {title} "
+    gaps = list(re.finditer(f"{re.escape(fill)}{{{len(spaced)},}}", row))
+    if not gaps:
+        return row
+    start, stop = gaps[-1].span()
+    rule_after = min((stop - start - len(spaced)) // 2, _RULE_AFTER_A_TITLE)
+    stop -= rule_after
+    return row[: stop - len(spaced)] + spaced + row[stop:]

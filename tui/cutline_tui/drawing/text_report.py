@@ -2,7 +2,7 @@
 
 from textwrap import wrap
 
-from cutline.base.text import amount, inert, rate
+from cutline.base.text import amount, class_in_words, inert, rate
 from cutline.evaluation import Evaluation
 from cutline.metrics.counts import CELLS
 from cutline.metrics.point import Point
@@ -60,7 +60,9 @@ def farewell(decision: Decision) -> str:
         point = decision.point(index)
         counts = "  ".join(f"{cell.upper()} {amount(point[cell])}" for cell in CELLS)
         whose = model.source if model.name == model.score else f"{model.name} in {model.source}"
-        rows.append(f"{decision.rules[index]} means {model.positive} ({whose}): {counts}")
+        if not model.whole:
+            counts += f" ({model.unit_of(None)})"
+        rows.append(f"{decision.rules[index]} means {class_in_words(model.positive)} ({whose}): {counts}")
         rows.append(_headline(model, point))
     if command := command_for(decision):
         rows.append(command)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 
-from cutline.base.text import amount, exact, fixed, percent, quoted
+from cutline.base.text import amount, exact, fixed, percent, quoted, rate, rate_places
 from cutline.evaluation import Evaluation
 from cutline.report.figures.calibration import calibration_figure, threshold_marker
 from cutline.statistics.calibration import Bin, Calibration, neighbourhood, step_bin
@@ -115,18 +115,20 @@ def _losses(model: Evaluation, calibration: Calibration, width: int) -> list[Lin
         body = paragraph(f"None, because the scores {reason}.", width - BORDERS, "muted")
         return box(body, width, len(body) + BORDERS, "Brier score")
 
-    places = _places_for(calibration.uncertainty)
     terms = (
         (" ", calibration.uncertainty, "with no model", "uncertainty"),
         ("−", calibration.discrimination, "won by ranking", "discrimination"),
         ("+", calibration.miscalibration, "lost to wrong odds", "miscalibration"),
     )
+    # The terms are a sum, so they share the decimals of whichever needs the most.
+    values = [calibration.brier, *(value for _, value, _, _ in terms)]
+    places = max(_places_for(calibration.uncertainty), *(rate_places(value or 0) for value in values))
     body = []
     for sign, value, meaning, name in terms:
         aside = f" ({name})" if width >= _LONG_WORDS_FROM else ""
         body.append(((f" {sign} {fixed(value, places)} {meaning}", "text"), (aside, "muted")))
     title = f"Brier score {fixed(calibration.brier, places)}"
-    others = f"log loss {fixed(calibration.log_loss)} · ECE {fixed(calibration.ece)}"
+    others = f"log loss {rate(calibration.log_loss)} · ECE {rate(calibration.ece)}"
     return box(body, width, len(body) + BORDERS, title, "lower is better", others)
 
 
@@ -146,7 +148,7 @@ def _steps(view: View, calibration: Calibration, width: int, height: int) -> lis
     digits = _digits_to_tell_apart(steps)
 
     both_ends = width >= _BOTH_ENDS_FROM
-    header = ("Scores" if both_ends else "From score", "Rows", "Share")
+    header = ("Scores" if both_ends else "From score", "Rows" if model.whole else "Weight", "Share")
     rows = [(_scores_in(each, digits, both_ends), amount(each.size), percent(each.rate)) for each in steps]
     body = table(header, rows, current - shown.start, width - BORDERS)
     return box(body, width, height, "Isotonic steps", f"{current + 1:,} of {len(fit.cuts):,}")

@@ -22,11 +22,11 @@ from cutline.report.figures.tradeoffs import (
     Tradeoff,
     tradeoff_figure,
 )
-from cutline_tui.drawing.boxes import ROOM_AROUND_LABELS
 from cutline_tui.drawing.charts import Chart, colour_role
-from cutline_tui.drawing.lines import Line, width_of
+from cutline_tui.drawing.lines import Line
 from cutline_tui.drawing.memo import remembered
-from cutline_tui.features import deployment, goal
+from cutline_tui.drawing.text import first_that_fits
+from cutline_tui.features import deployment, goal, zoom
 from cutline_tui.state.view import TabState, View
 from cutline_tui.terminal.look import PlotStyle
 from cutline_tui.widgets.feature import CHOOSE, Hint, Selection, Tab, TabHelp, changing
@@ -41,7 +41,7 @@ _NARROWEST_PLOT = 40
 _ROOMY_SCREEN = 120
 _NARROWEST_PLOT_IF_ROOMY = 52
 _TWO_LETTERS_FROM = 44
-_LONG_LEGEND_FROM = 53
+_WHOLE_NAMES_FROM = 53
 
 
 @dataclass(frozen=True)
@@ -104,8 +104,8 @@ def _grid(view: View, screen: Size) -> _Grid:
 
 
 @remembered
-def _chart(plot: Tradeoff, model: Evaluation, size: tuple[int, int], style: PlotStyle) -> Chart:
-    return Chart(tradeoff_figure(plot, model), *size, style)
+def _chart(plot: Tradeoff, model: Evaluation, size: tuple[int, int], style: PlotStyle, zoomed: bool) -> Chart:
+    return Chart(tradeoff_figure(plot, model, zoomed), *size, style)
 
 
 def _draw(slot: int, view: View, space: Space) -> list[Line]:
@@ -113,19 +113,20 @@ def _draw(slot: int, view: View, space: Space) -> list[Line]:
     markers = plot.markers(view.point)
     if view.pinned:
         markers = plot.markers(view.pinned, Mark.PINNED) + markers
-    title = _title(plot, view.point)
-    if plot is RATES and width_of(title) + ROOM_AROUND_LABELS > space.width:
-        title = _title(
-            plot,
-            view.point,
-            letters=2 if space.width >= _TWO_LETTERS_FROM else 1,
-        )
-    chart = _chart(plot, view.model, space.size, space.look.plot)
+    title = _title(plot, view.point, _letters(plot, space.width))
+    chart = _chart(plot, view.model, space.size, space.look.plot, view.zoom)
     cursor = plot.x_of(view.point)
-    return chart.lines(title, markers, cursor, _legend(plot, space.width))
+    return chart.lines(title, markers, cursor, first_that_fits(_legends(plot), chart.room_beside(title)))
 
 
-def _title(plot: Tradeoff, point: Point, letters: int | None = None) -> Line:
+def _letters(plot: Tradeoff, width: int) -> int | None:
+    """By the width alone, so that names do not come and go as the values gain digits."""
+    if plot is not RATES or width >= _WHOLE_NAMES_FROM:
+        return None
+    return 2 if width >= _TWO_LETTERS_FROM else 1
+
+
+def _title(plot: Tradeoff, point: Point, letters: int | None) -> Line:
     """Each metric's value in its line's colour, with the name cut to so many letters."""
     spans = []
     for colour, name in enumerate(plot.metrics):
@@ -137,17 +138,16 @@ def _title(plot: Tradeoff, point: Point, letters: int | None = None) -> Line:
     return tuple(spans)
 
 
-def _legend(plot: Tradeoff, width: int) -> str:
-    if plot is not NET_BENEFIT:
-        return ""
-    if width >= _LONG_LEGEND_FROM:
-        return f"{TREAT_ALL_LETTER} treat all · dots none"
-    return f"{TREAT_ALL_LETTER} all · none"
+def _legends(plot: Tradeoff) -> list[str]:
+    """The longest first."""
+    if plot is NET_BENEFIT:
+        return [f"{TREAT_ALL_LETTER} {words}" for words in ("treat all · dots none", "treat all", "all")]
+    return ["dots: chance" if plot.by_share else ""]
 
 
 def _point_at(slot: int, view: View, space: Space, cell: Offset) -> View:
     plot = _plot_in(slot, view)
-    chart = _chart(plot, view.model, space.size, space.look.plot)
+    chart = _chart(plot, view.model, space.size, space.look.plot, view.zoom)
     if not chart.drawable:
         return view
     xs = plot.xs(view.model)
@@ -167,6 +167,8 @@ def _hints(view: View, screen: Size) -> Iterator[Hint]:
     if _grid(view, screen).slots < len(_plots(view)):
         yield _SELECTION.hint
     yield goal.KEY.hint
+    if any(_plot_in(slot, view).by_share for slot in range(_grid(view, screen).slots)):
+        yield zoom.KEY.hint
     yield deployment.KEY.hint
 
 

@@ -1,4 +1,4 @@
-"""Zooming the ROC curve to where few false alarms are raised."""
+"""Zooming the ROC curve, gain and lift to where few rows are flagged."""
 
 from dataclasses import replace
 
@@ -10,4 +10,4 @@ def _toggle(view: View) -> View:
     return replace(view, zoom=not view.zoom)
 
 
-KEY = Key("z", "Zoom to the low-FPR corner", changing(_toggle), "zoom")
+KEY = Key("z", "Zoom ROC, gain and lift", changing(_toggle), "zoom")

@@ -46,8 +46,8 @@ def _spaced_for(steps: Series, axis: Axis) -> Axis:
     quarter = len(steps.xs) // 4
     middle_half = abs(steps.xs[-1 - quarter] - steps.xs[quarter])
     if spaced_by_rank(axis) and middle_half < _CROWDED_WITHIN * (axis.high - axis.low):
-        return axis._replace(title="score by rank")
-    return axis._replace(title="score", knots=(axis.low, axis.high))
+        return axis._replace(title="Score by rank")
+    return axis._replace(title="Score", knots=(axis.low, axis.high))
 
 
 def _perfect(axis: Axis) -> Series:
@@ -63,7 +63,7 @@ def _share_axis(model: Evaluation, top: float) -> Axis:
     prevalence = fit.positives.sum() / fit.sizes.sum()
     if 0 < prevalence < _RARE_BELOW:
         decades = min(1 - math.floor(math.log10(prevalence)), _MOST_DECADES)
-        return Axis("share", Scale.LOGARITHMIC, low=10.0**-decades)
+        return Axis("Share, log", Scale.LOGARITHMIC, low=10.0**-decades)
     if top > _MOST_OF_THE_UNIT:
-        return Axis("share")
-    return Axis("share", Scale.LINEAR, high=top)
+        return Axis("Share")
+    return Axis("Share", Scale.LINEAR, high=top)

@@ -84,9 +84,9 @@ def curve_figure(
         absent = model.negative if model.counts(-math.inf).tp else model.positive
         return Figure(x_axis, y_axis, why_empty=undefined_without(absent))
     if curve is ROC and zoom:
-        x_axis = _down_to_one_false_alarm(model)
+        x_axis = down_to_one_in(model.ranking.negative.rows, x_axis)
 
-    series = [_chance(curve, model, x_axis)]
+    series = [level(prevalence_of(model)) if curve is PR else diagonal(x_axis)]
     others = [index for index in range(len(models)) if index != active]
     for index in (*others, active):
         letter = MODEL_LETTERS[index] if others else ""
@@ -95,20 +95,29 @@ def curve_figure(
     return Figure(x_axis, y_axis, tuple(series))
 
 
-def _down_to_one_false_alarm(model: Evaluation) -> Axis:
-    decades = math.ceil(math.log10(model.ranking.negative.rows + 1))
+def down_to_one_in(rows: int, shares: Axis) -> Axis:
+    """An axis of shares by decades, with enough of them to tell one of these rows from none."""
+    decades = math.ceil(math.log10(rows + 1))
     decades = min(max(decades, _FEWEST_DECADES), _MOST_DECADES)
-    return Axis("FPR, log", Scale.LOGARITHMIC, low=10.0**-decades)
+    return Axis(f"{shares.title}, log", Scale.LOGARITHMIC, low=10.0**-decades)
 
 
-def _chance(curve: Curve, model: Evaluation, x_axis: Axis) -> Series:
+def diagonal(x_axis: Axis) -> Series:
+    """The line of reference on which the two shares are equal."""
     xs = np.array([0.0, 1.0])
-    if curve is PR:
-        prevalence = METRICS["precision"].values(model.counts(-math.inf))
-        return Series(xs, np.full_like(xs, prevalence), colour=None)
     if x_axis.scale is Scale.LOGARITHMIC:
         xs = np.geomspace(x_axis.low, 1, _POINTS_ON_A_BENT_DIAGONAL)
     return Series(xs, xs, colour=None)
+
+
+def level(height: float) -> Series:
+    """A level line of reference, across an axis of shares."""
+    return Series(np.array([0.0, 1.0]), np.full(2, height, np.float64), colour=None)
+
+
+def prevalence_of(model: Evaluation) -> float:
+    """The share of positives, after any weights and rescaling."""
+    return float(METRICS["precision"].values(model.counts(-math.inf)))
 
 
 def _points(curve: Curve, model: Evaluation) -> tuple[Array, Array]:

@@ -10,11 +10,12 @@ from cutline.metrics.point import Point
 from cutline.metrics.table import METRICS
 from cutline.ranking.sorting import Array
 from cutline.report.figure import Axis, Figure, Mark, Marker, Scale, Series
-from cutline.report.figures.curves import traced, undefined_without
+from cutline.report.figures.curves import diagonal, down_to_one_in, level, prevalence_of, traced, undefined_without
 from cutline.report.figures.score_axis import score_axis
 
 TREAT_ALL_LETTER = "A"
 
+_RARE_BELOW = 0.05
 _ROOM_ABOVE_THE_CHEAPER_END = 1.5
 _ROOM_ABOVE_THE_LEAST_COST = 4
 _HIGHEST_PROBABILITY = 0.995  # At 1 the odds are infinite.
@@ -53,36 +54,37 @@ LIFT = Tradeoff(("lift",), by_share=True)
 NET_BENEFIT = Tradeoff(("net_benefit",))
 
 
-def tradeoff_figure(tradeoff: Tradeoff, model: Evaluation) -> Figure:
-    """One line for each metric, lettered if there are several."""
+def tradeoff_figure(tradeoff: Tradeoff, model: Evaluation, zoom: bool = False) -> Figure:
+    """One line for each metric, lettered if there are several. `zoom` switches the spacing of the flag rate."""
     if tradeoff is NET_BENEFIT:
         return _decision_curve(model)
-    x_axis = Axis("Flag rate") if tradeoff.by_share else score_axis(model, "threshold")
+    x_axis = _flag_rate_axis(model, zoom) if tradeoff.by_share else score_axis(model, "Threshold")
     values = {metric: traced(model, metric) for metric in tradeoff.metrics}
     all_values = np.concatenate(list(values.values()))
     if np.isnan(all_values).all():
         return Figure(x_axis, Axis(), why_empty=undefined_without(model.positive))
 
     xs = tradeoff.xs(model)
-    series = _chance(tradeoff)
+    series = _chance(tradeoff, x_axis)
     for colour, (metric, ys) in enumerate(values.items()):
         initial = METRICS[metric].label[0] if len(values) > 1 else ""
         series.append(Series(xs, ys, colour, initial))
     return Figure(x_axis, _y_axis(tradeoff, all_values), tuple(series))
 
 
-def _chance(tradeoff: Tradeoff) -> list[Series]:
+def _flag_rate_axis(model: Evaluation, zoom: bool) -> Axis:
+    """With rare positives it starts by decades, or every useful threshold would lie on the y axis."""
+    even = Axis(METRICS["flag_rate"].label)
+    starts_by_decades = prevalence_of(model) < _RARE_BELOW
+    return even if zoom == starts_by_decades else down_to_one_in(model.rows, even)
+
+
+def _chance(tradeoff: Tradeoff, x_axis: Axis) -> list[Series]:
     if tradeoff is GAIN:
-        return [_reference(0, 1)]
+        return [diagonal(x_axis)]
     if tradeoff is LIFT:
-        return [_reference(1, 1)]
+        return [level(1)]
     return []
-
-
-def _reference(start: float, end: float) -> Series:
-    xs = np.array([0.0, 1.0])
-    ys = np.array([start, end], np.float64)
-    return Series(xs, ys, colour=None)
 
 
 def _y_axis(tradeoff: Tradeoff, values: Array) -> Axis:
@@ -90,7 +92,7 @@ def _y_axis(tradeoff: Tradeoff, values: Array) -> Axis:
         return Axis("Cost", Scale.LINEAR, high=_highest_cost_worth_showing(values))
     if tradeoff is LIFT:
         return Axis("Lift", Scale.LINEAR, high=float(np.nanmax(values)))
-    return Axis()
+    return Axis("Recall" if tradeoff is GAIN else "Rate")
 
 
 def _highest_cost_worth_showing(costs: Array) -> float:
@@ -113,7 +115,7 @@ def _decision_curve(model: Evaluation) -> Figure:
     bottom = -top / _PARTS_ABOVE_ZERO_FOR_ONE_BELOW
     in_view = treat_all > bottom
     series = (
-        _reference(0, 0),
+        level(0),
         Series(
             thresholds[in_view],
             treat_all[in_view],
@@ -123,7 +125,7 @@ def _decision_curve(model: Evaluation) -> Figure:
         Series(thresholds, net_benefit.values(model.counts(thresholds))),
     )
     return Figure(
-        Axis("threshold"),
+        Axis("Threshold"),
         Axis(net_benefit.label, Scale.LINEAR, bottom, top),
         series,
     )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from cutline.base.text import fixed, span
+from cutline.base.text import rate, rate_span, without_leading_zeros
 from cutline.evaluation import Evaluation
 from cutline.report.figure import Mark
 from cutline.report.figures.curves import PR, ROC, Curve
@@ -10,11 +10,12 @@ from cutline.statistics.shares import Interval
 from cutline_tui.drawing.charts import Chart
 from cutline_tui.drawing.curves import curve_chart, curve_title
 from cutline_tui.drawing.lines import Line
+from cutline_tui.drawing.text import first_that_fits
 from cutline_tui.state.results import Need
 from cutline_tui.state.view import View
 from cutline_tui.widgets.panel import Space
 
-_ROOMY_FROM = 57
+_KEPT_FOR_THE_CORNER = 16
 _HALF_THE_LAST_PLACE = 5e-6  # A bound must be rounded up, or it would not be one.
 
 
@@ -41,21 +42,26 @@ def draw(curve: Curve, view: View, space: Space) -> list[Line]:
     markers = [curve.marker(view.point)]
     if view.pinned:
         markers.insert(0, curve.marker(view.pinned, Mark.PINNED))
-    title = curve_title(curve, view.model, space.width)
-    uncertainty = _uncertainty(curve, view, roomy=space.width >= _ROOMY_FROM)
-    return chart(curve, view, space).lines(title, markers, corner=uncertainty)
+    title = curve_title(curve, view.model, space.width - _KEPT_FOR_THE_CORNER)
+    drawn = chart(curve, view, space)
+    return drawn.lines(title, markers, corner=first_that_fits(_uncertainty(curve, view), drawn.room_beside(title)))
 
 
-def _uncertainty(curve: Curve, view: View, roomy: bool) -> str:
+def _uncertainty(curve: Curve, view: View) -> list[str]:
+    """Ways to say how sure the area is, the longest first."""
     area = curve.area_of(view.model)
     bounds = view.model.bounds.get(curve.area)
     if bounds is not None and area is not None:
         error = max(abs(end - area) for end in bounds) + _HALF_THE_LAST_PLACE
-        return f"±{error:.5f} from bands" if roomy else f"±{error:.5f}"
+        return [f"±{error:.5f} from bands", f"±{error:.5f}"]
     interval = view.results.of(_interval(curve, view.holdout or view.model))
     if view.holdout is not None:
-        held_out = f"holdout {fixed(curve.area_of(view.holdout))}"
-        return f"{held_out} ({span(interval, places=2)})" if roomy and interval else held_out
+        area = curve.area_of(view.holdout)
+        held_out = f"holdout {rate(area)}"
+        briefest = without_leading_zeros(f"held {rate(area)}")
+        both = f"{held_out} ({rate_span(interval, area)})" if interval else held_out
+        return [both, without_leading_zeros(both), held_out, without_leading_zeros(held_out), briefest]
     if interval is None:
-        return ""
-    return f"95% CI {span(interval)}" if roomy else span(interval, places=2)
+        return [""]
+    ends = rate_span(interval, area)
+    return [f"95% CI {ends}", ends, without_leading_zeros(ends)]

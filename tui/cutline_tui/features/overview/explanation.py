@@ -24,6 +24,8 @@ def draw(view: View, space: Space) -> list[Line]:
         positive=clip(class_in_words(view.model.positive), _LONGEST_CLASS),
         negative=clip(class_in_words(view.model.negative), _LONGEST_CLASS),
     )
+    if metric.kind == "amount" and not metric.needs_costs and not view.model.whole:
+        meaning = f"{view.model.unit_of(value)}, not a number of rows: {meaning}"
 
     name = f" {metric.label}"
     general = f" = {metric.formula}"

@@ -118,8 +118,9 @@ def _rows(view: View, metrics: list[Metric], selected: Metric, width: int) -> tu
 
     extras = []
     gap = 2 if width >= _WIDE_GAPS_FROM else 1
+    roomy = width >= _LEADING_ZEROS_FROM
     estimates = intervals.estimates(view, metrics)
-    for extra in _other_values(view, metrics, estimates, reserved):
+    for extra in _other_values(view, metrics, estimates, reserved, roomy):
         if gap + extra.width > spare:
             estimates = None  # An interval without its figure would seem to belong to another.
             break
@@ -127,7 +128,7 @@ def _rows(view: View, metrics: list[Metric], selected: Metric, width: int) -> tu
         spare -= gap + extra.width
     has_intervals = not (view.holdout or view.model).uncertainty.obstacle
     if estimates and has_intervals and gap + _NARROWEST_INTERVAL <= spare:
-        extras.append(_intervals(view, metrics, estimates, spare - gap, width >= _LEADING_ZEROS_FROM))
+        extras.append(_intervals(view, metrics, estimates, spare - gap, roomy))
         spare -= gap + extras[-1].width
     if len(extras) > 1 and extras[0].title == _CHANGE and extras[1].title == _INTERVAL:
         extras.reverse()  # The interval is that of the value, so it stands beside it.
@@ -175,22 +176,25 @@ def _squeezed(text: str, value: float | None, width: int) -> str:
 
 
 def _other_values(
-    view: View, metrics: list[Metric], estimates: intervals.Estimates | None, width: int
+    view: View, metrics: list[Metric], estimates: intervals.Estimates | None, width: int, roomy: bool
 ) -> Iterator[_Extra]:
     """The most wanted first."""
+    written = str if roomy else without_leading_zeros
+    if not roomy and not any(metric.kind == "amount" for metric in metrics):
+        width -= len("0")
     if pinned := view.pinned:
         changes = []
         for metric in metrics:
             now, before = view.point.value(metric), pinned.value(metric)
             difference = None if now is None or before is None else now - before
-            changes.append(_squeezed(change(now, before, metric.show), difference, len("+") + width))
+            changes.append(_squeezed(written(change(now, before, metric.show)), difference, len("+") + width))
         yield _Extra(_CHANGE, changes)
     if estimates and estimates.title:
         texts = []
         for metric in metrics:
             show = metric.show if view.holdout else metric.show_estimate
             value = _estimate(view, metric, estimates)
-            texts.append(_squeezed(show(value) if estimates.values else "…", value, width))
+            texts.append(_squeezed(written(show(value)) if estimates.values else "…", value, width))
         yield _Extra(estimates.title, texts)
 
 

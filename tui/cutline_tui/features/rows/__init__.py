@@ -71,7 +71,7 @@ def _move(view: View, step: int) -> View:
 
 def _scroll_columns(step: int, view: View) -> View:
     cursor = view.state(listing.Cursor)
-    first = clamp(cursor.first_column + step, len(view.dataset.reading.columns) + len(view.options.fit))
+    first = clamp(cursor.first_column + step, len(table.other_columns(view, contents_of(view))))
     return view.with_state(replace(cursor, first_column=first))
 
 

@@ -138,7 +138,7 @@ def _table(view: View, rows: ScoredRows, listed: Listing, shown: range, width: i
     for index, row, score in zip(shown, read, scores, strict=True):
         pointer, role = pointer_and_role(index == selected)
         lines.append(line(pointer, role, row, score))
-    return _Body(lines, len(contents.columns) - len(widths.columns))
+    return _Body(lines, len(other_columns(view, contents)) - len(widths.columns))
 
 
 def _widths(
@@ -155,11 +155,17 @@ def _widths(
     return _Widths(place, score, _share_out(room, _wanted_widths(view, contents)))
 
 
-def _wanted_widths(view: View, contents: Contents) -> dict[int, int]:
-    """The columns from the first that is scrolled to. The label and the score, being implied, go last."""
+def other_columns(view: View, contents: Contents) -> list[int]:
+    """All but the score, which has its own place. The label, being implied by the cell, goes last."""
     names = contents.columns
-    implied = (view.model.label, view.model.score)
-    order = sorted(range(len(names)), key=lambda column: names[column] in implied)
+    others = [column for column, name in enumerate(names) if name != view.model.score]
+    return sorted(others, key=lambda column: names[column] == view.model.label)
+
+
+def _wanted_widths(view: View, contents: Contents) -> dict[int, int]:
+    """The columns from the first that is scrolled to."""
+    names = contents.columns
+    order = other_columns(view, contents)
     first = clamp(view.state(listing.Cursor).first_column, len(order))
     wanted = {}
     for column in order[first:]:
