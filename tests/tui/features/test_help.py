@@ -5,6 +5,7 @@ import pytest
 
 from cutline.evaluation import Evaluation
 from cutline_tui.features.registry import TABS
+from cutline_tui.terminal.look import Look
 from tests.tui.driving import CATS, opened
 
 
@@ -42,3 +43,10 @@ async def test_class_names_stay_text():
     async with opened("p.csv", positive="[b]{x}") as app:
         await app.press("?")
         assert "is class 0, but is flagged as [b]{x}" in app.text
+
+
+async def test_arrows_are_spelled_out_in_ascii():
+    async with opened(**CATS) as app:
+        app.app.main.look = Look(ascii_only=True)
+        await app.press("?")
+        assert "Left Right" in app.text

@@ -56,7 +56,7 @@ async def test_rare_positives_sink_pr_and_leave_roc(way_back):
         rare = app.view.model
         assert rare.roc_auc == pytest.approx(common.roc_auc)
         assert rare.average_precision < common.average_precision / 2
-        assert f"AP {common.average_precision:.3f} → {rare.average_precision:.3f}" in app.text
+        assert f"AP {common.average_precision:.3f} to {rare.average_precision:.3f}" in app.text
         await app.press(way_back)
         assert app.view.model.average_precision == common.average_precision
         assert ("Tour" in app.text) == (way_back != "escape")

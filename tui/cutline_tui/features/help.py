@@ -19,6 +19,8 @@ KeyGroups = Mapping[str, Sequence[Key]]
 _HEADING = "bold underline"
 _CELL_AND_MEANING = r"(?m)^  [TF][PN]  .+?  "
 _LONGEST_NAME = 20
+# Their stand-ins in ASCII, such as < and >, are other keys.
+_ARROWS_IN_WORDS = str.maketrans({"←": "Left", "→": "Right", "↑": "Up", "↓": "Down"})
 _TOUR_OFFER = " New to this? Press t for a tour of the trade-off, in six short steps. "
 _GUIDE = {
     "Precision against recall": (
@@ -75,7 +77,7 @@ class _Help:
         tab = self.host.tab
         text = Text(tab.help.text.format_map(_names(self.host.view.model)))
         text.highlight_regex(_CELL_AND_MEANING, "bold")
-        parts = [text, _key_list("Keys that matter here", tab.help.keys)]
+        parts = [text, self._key_list("Keys that matter here", tab.help.keys)]
         if self._offers_tour:
             parts.insert(0, Text(_TOUR_OFFER, "bold reverse"))
         text = Text("\n\n").join(parts)
@@ -83,7 +85,7 @@ class _Help:
 
     async def every_key(self) -> None:
         lists = [
-            _key_list(group, [(" ".join(each.caps), each.description) for each in keys])
+            self._key_list(group, [(" ".join(each.caps), each.description) for each in keys])
             for group, keys in self.key_groups.items()
         ]
         await self._show("Every key", Text("\n\n").join(lists), self.every_key)
@@ -103,6 +105,14 @@ class _Help:
 
         await tour.start(self.host)
 
+    def _key_list(self, heading: str, keys: Iterable[tuple[str, str]]) -> Text:
+        text = Text.assemble((heading, _HEADING))
+        for caps, description in keys:
+            spelled = caps.translate(_ARROWS_IN_WORDS) if self.host.look.ascii_only else caps
+            text.append(f"\n  {spelled.ljust(CAPS_WIDTH)} ", "bold")
+            text.append(description)
+        return text
+
     async def _show(self, title: str, text: Text, page: Next) -> None:
         links = [
             Link("h", "this tab", self.this_tab),
@@ -112,14 +122,6 @@ class _Help:
         if self._offers_tour:
             links.insert(0, Link("t", "tour", self._tour))
         await self.host.ask(Reader(title, text, [link for link in links if link.then != page]))
-
-
-def _key_list(heading: str, keys: Iterable[tuple[str, str]]) -> Text:
-    text = Text.assemble((heading, _HEADING))
-    for caps, description in keys:
-        text.append(f"\n  {caps.ljust(CAPS_WIDTH)}", "bold")
-        text.append(description)
-    return text
 
 
 def _guide(model: Evaluation, progress: Progress) -> Text:

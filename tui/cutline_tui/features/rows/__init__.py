@@ -133,7 +133,7 @@ _HELP = TabHelp(
     "not know. The rows nearest the threshold are those that a small move would change.",
     keys=[
         ("f", "Choose the cell: FN, FP, TP or TN"),
-        ("↑ ↓ Enter", "Choose a row, and read all of it"),
+        ("↑ ↓", "Choose a row. Enter shows all of it"),
         ("s", "Change the order"),
         ("< >", "Scroll to the other columns"),
         ("e", "Export these rows"),

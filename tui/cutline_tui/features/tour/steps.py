@@ -1,6 +1,7 @@
 """What the tour says. Each step is a function of the view, so its numbers follow the threshold."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from cutline.base.text import amount, exact, fixed, percent, plural
@@ -11,7 +12,8 @@ from cutline_tui.widgets.feature import Hint
 RARE = "1%"
 
 
-class Words(NamedTuple):
+@dataclass(frozen=True)
+class Words:
     """At 80 columns the idea and the reading have one line each."""
 
     idea: str
@@ -37,17 +39,17 @@ def is_rare(view: View) -> bool:
 def words_of(step: Step, view: View, original: Evaluation) -> Words:
     words = step.words(view, original)
     if view.point.precision is None:
-        return words._replace(reading="Nothing is flagged: no false alarms, and no cats caught. Press ← or PgDn.")
+        return replace(words, reading="Nothing is flagged: no false alarms, and no cats caught. Press PgDn.")
     return words
 
 
 def _cells(view: View, original: Evaluation) -> Words:
     tp, fp, fn, tn = (amount(view.point[cell]) for cell in ("tp", "fp", "fn", "tn"))
     return Words(
-        "A model scores how catlike each animal is. Right of the line ┃, we flag it.",
+        "A model scores how catlike each animal is. We flag those right of the line.",
         f"Cats: {tp} caught (TP), {fn} missed (FN). Lions: {fp} flagged (FP), {tn} not (TN).",
         "Some lions score higher than some cats, so no line gets them all right. You choose which mistake to make.",
-        Hint("← →", "move the line, the threshold"),
+        Hint("← →", "arrows move the line: the threshold"),
     )
 
 
@@ -91,7 +93,7 @@ def _precision_recall(view: View, original: Evaluation) -> Words:
     if not point.tn and not point.fn:
         reading = f"Flag everything and recall is 100%, but only {percent(point.precision)} of flags are cats."
     return Words(
-        "The curve on the right asks: as you catch more, can you still trust a flag?",
+        "PR, on the right, asks: as you catch more, can you still trust a flag?",
         reading,
         f"Its average height is AP, {fixed(view.model.average_precision)}. "
         "Guessing gives the dots, which lie at the share of animals that are cats.",
@@ -112,8 +114,8 @@ def _rarity(view: View, original: Evaluation) -> Words:
     reading = f"With 99 lions to a cat, flagging {percent(point.fpr)} of lions "
     reading += f"leaves {percent(point.precision)} of flags right."
     return Words(
-        f"ROC has not moved (AUC {fixed(model.roc_auc)}), but the other curve fell: "
-        f"AP {fixed(original.average_precision)} → {fixed(model.average_precision)}.",
+        f"ROC has not moved (AUC {fixed(model.roc_auc)}), but PR has fallen: "
+        f"AP {fixed(original.average_precision)} to {fixed(model.average_precision)}.",
         reading,
         "ROC looks at each class apart, so it cannot see rarity. For your own data, $ sets the real prevalence.",
         Hint("Space", "switch back and forth"),
