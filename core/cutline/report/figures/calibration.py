@@ -63,7 +63,7 @@ def _share_axis(model: Evaluation, top: float) -> Axis:
     prevalence = fit.positives.sum() / fit.sizes.sum()
     if 0 < prevalence < _RARE_BELOW:
         decades = min(1 - math.floor(math.log10(prevalence)), _MOST_DECADES)
-        return Axis("Share, log", Scale.LOGARITHMIC, low=10.0**-decades)
+        return Axis("Share", Scale.LOGARITHMIC, low=10.0**-decades)
     if top > _MOST_OF_THE_UNIT:
         return Axis("Share")
     return Axis("Share", Scale.LINEAR, high=top)

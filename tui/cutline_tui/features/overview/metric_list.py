@@ -163,7 +163,11 @@ def _traced(model: Evaluation, metric: Metric) -> Array:
 
 
 def _finest_rate(model: Evaluation) -> float:
-    return 1 / max(model.rows, 1)
+    """The share of all that one row is. A positive one counts for less where they are rescaled to be rare."""
+    one_row = 1 / max(model.rows, 1)
+    if model.deployment.prevalence is None:
+        return one_row
+    return min(one_row, model.deployment.prevalence / max(model.positives, 1))
 
 
 def _squeezed(text: str, value: float | None, width: int) -> str:
