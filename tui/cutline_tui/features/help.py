@@ -7,7 +7,7 @@ from functools import partial
 from rich.text import Text
 
 from cutline.base.progress import Progress
-from cutline.base.text import class_in_words, fixed, percent
+from cutline.base.text import class_in_words, percent, rate
 from cutline.evaluation import Evaluation
 from cutline_tui.drawing.text import clip
 from cutline_tui.features.generate import recipe_of
@@ -128,9 +128,9 @@ def _guide(model: Evaluation, progress: Progress) -> Text:
     progress.report("Measuring the curves")
     facts = {
         **_names(model),
-        "auc": fixed(model.roc_auc),
-        "ap": fixed(model.average_precision),
-        "trapezoid": fixed(model.pr_auc_trapezoid),
+        "auc": rate(model.roc_auc),
+        "ap": rate(model.average_precision),
+        "trapezoid": rate(model.pr_auc_trapezoid),
         "prevalence": percent(model.positives / model.rows),
     }
     sections = [Text.assemble((title, _HEADING), "\n", words.format_map(facts)) for title, words in _GUIDE.items()]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from cutline.base.text import amount, exact, fixed, percent, plural
+from cutline.base.text import amount, exact, percent, plural, rate
 from cutline.evaluation import Evaluation
 from cutline_tui.state.view import View
 from cutline_tui.widgets.feature import Hint
@@ -81,7 +81,7 @@ def _roc(view: View, original: Evaluation) -> Words:
     return Words(
         "ROC, on the left, is every threshold at once. Its top left corner is perfect.",
         f"● is yours: up {percent(point.recall)} (cats caught), across {percent(point.fpr)} (lions flagged).",
-        f"The dots are guessing. The area below, AUC {fixed(view.model.roc_auc)}, "
+        f"The dots are guessing. The area below, AUC {rate(view.model.roc_auc)}, "
         "is the chance that a random cat outscores a random lion.",
         Hint("PgUp PgDn", "slide ● along it"),
     )
@@ -95,7 +95,7 @@ def _precision_recall(view: View, original: Evaluation) -> Words:
     return Words(
         "PR, on the right, asks: as you catch more, can you still trust a flag?",
         reading,
-        f"Its average height is AP, {fixed(view.model.average_precision)}. "
+        f"Its average height is AP, {rate(view.model.average_precision)}. "
         "Guessing gives the dots, which lie at the share of animals that are cats.",
         Hint("Home", "flag everything"),
     )
@@ -106,7 +106,7 @@ def _rarity(view: View, original: Evaluation) -> Words:
     if not is_rare(view):
         return Words(
             "About half of these animals are cats. Fraud or disease is nearer 1 in 100.",
-            f"Now AUC is {fixed(model.roc_auc)} and AP is {fixed(model.average_precision)}. "
+            f"Now AUC is {rate(model.roc_auc)} and AP is {rate(model.average_precision)}. "
             "Which curve will survive rare cats?",
             "The model, its scores and the threshold will stay just as they are. Only the mix of animals will change.",
             Hint("Space", f"make cats {RARE} of animals"),
@@ -114,8 +114,8 @@ def _rarity(view: View, original: Evaluation) -> Words:
     reading = f"With 99 lions to a cat, flagging {percent(point.fpr)} of lions "
     reading += f"leaves {percent(point.precision)} of flags right."
     return Words(
-        f"ROC has not moved (AUC {fixed(model.roc_auc)}), but PR has fallen: "
-        f"AP {fixed(original.average_precision)} to {fixed(model.average_precision)}.",
+        f"ROC has not moved (AUC {rate(model.roc_auc)}), but PR has fallen: "
+        f"AP {rate(original.average_precision)} to {rate(model.average_precision)}.",
         reading,
         "ROC looks at each class apart, so it cannot see rarity. For your own data, $ sets the real prevalence.",
         Hint("Space", "switch back and forth"),
