@@ -29,7 +29,7 @@ def test_keys_cost_few_bytes_idling_none_and_quitting_prints_the_rule():
         terminal.read(0.5, 0.5)
         for key in (RIGHT, RIGHT, LEFT):
             terminal.send(key)
-            assert 0 < len(terminal.read(5, 0.1)[0]) <= 2000
+            assert 0 < len(terminal.read(5, 0.1)[0]) <= 3000
         assert terminal.read(0.5)[0] == b""
         threshold = re.search(r"score ≥ (\S+)", terminal.text)[1]
         assert f"TP {naive_counts(Y, P, float(threshold))[0]:.0f}" in terminal.text

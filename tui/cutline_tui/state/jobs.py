@@ -48,7 +48,9 @@ class Job(Generic[Result]):
 
     def when_done(self, callback: Callable[[], object]) -> None:
         """Call this, perhaps from the job's thread, once the work has ended in any way."""
-        self._future.add_done_callback(lambda _: callback())
+        # A future keeps its callbacks. One that refers to this job would make a cycle that holds the result.
+        waiting = [callback]
+        self._future.add_done_callback(lambda _: waiting.pop()())
 
     @property
     def done(self) -> bool:
