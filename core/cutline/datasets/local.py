@@ -47,7 +47,8 @@ class LocalDataset(Dataset):
 
         return pairs_of(self, other, progress)
 
-    def _predictions(self, table: Table, progress: Progress, also: Sequence[str]) -> Iterator[Predictions]:
+    def predictions(self, table: Table, progress: Progress, also: Sequence[str]) -> Iterator[Predictions]:
+        """One pass over this model's rows, whose batches hold the columns `also` too."""
         cluster = self.reading.cluster if self.ranking.clusters else None
         own_reading = replace(self.reading, scores=(self.score,), cluster=cluster)
         for (predictions,) in PredictionReader(table, own_reading).read(progress, also):
@@ -60,7 +61,7 @@ class LocalDataset(Dataset):
         slicing = self._slicing(table, column, progress)
 
         collectors = [Collector(self.name, self.reading, self.score) for _ in slicing.names]
-        for predictions in self._predictions(table, progress, also=[column]):
+        for predictions in self.predictions(table, progress, also=[column]):
             codes = predictions.align(slicing.codes(predictions.batch[column]))
             for collector, members in zip(collectors, _positions_by_code(codes, len(collectors)), strict=True):
                 collector.add(predictions, members)
@@ -90,7 +91,7 @@ class LocalDataset(Dataset):
             memory.require(self.name, _BYTES_AN_ORDERED_ROW * table.expected_rows)
 
         columns = defaultdict[str, list[Array]](list)
-        for predictions in self._predictions(table, progress, also=[]):
+        for predictions in self.predictions(table, progress, also=[]):
             columns["places"].append(predictions.align(predictions.batch.places))
             for name in _KEPT_FOR_EACH_ROW:
                 if (values := getattr(predictions, name)) is not None:

@@ -63,8 +63,10 @@ class WeightedTally(Tally):
     @property
     def row_weights(self) -> Array:
         filled = (self.masses > 0) & (self.squares > 0)
-        seen = np.divide(self.squares, self.masses, out=self.heaviest.copy(), where=filled)
-        weights: Array = tempered(seen, self.masses / seen, self.heaviest)
+        # In a slice, a whole class may weigh nothing.
+        heaviest = np.where(self.heaviest > 0, self.heaviest, 1.0)
+        seen = np.divide(self.squares, self.masses, out=heaviest.copy(), where=filled)
+        weights: Array = tempered(seen, self.masses / seen, heaviest)
         return weights
 
     def widening(self, slopes: Callable[[], Array], bases: Sequence[Cells]) -> Widening:
