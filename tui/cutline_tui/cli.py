@@ -185,6 +185,7 @@ def generate(
     separation: float = Recipe.separation,
     seed: int = Recipe.seed,
     models: int = Recipe.models,
+    groups: int = Recipe.groups,
 ) -> int:
     """Write generated labels and scores to a file.
 
@@ -202,11 +203,13 @@ def generate(
         By default, 42.
     models
         2 adds a second model's scores.
+    groups
+        2 to 4 adds a column of groups, in one of which the model is weak.
     """
     from cutline.datasets import generator
 
     rate = None if positive_rate is None else parse_share(positive_rate, "positive rate")
-    frame = generator.generate(Recipe(rows, rate, separation, seed, models))
+    frame = generator.generate(Recipe(rows, rate, separation, seed, models, groups))
     with writing(output) as file:
         match output.suffix.lower():
             case ".parquet":

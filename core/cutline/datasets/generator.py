@@ -11,7 +11,7 @@ from sklearn.model_selection import train_test_split
 from sklearn.naive_bayes import GaussianNB
 
 from cutline.base import memory
-from cutline.datasets.recipe import Recipe
+from cutline.datasets.recipe import GROUPS, Recipe
 from cutline.ranking.sorting import Array
 
 _BYTES_A_ROW = 64
@@ -21,6 +21,8 @@ _WEAK_TRAINING_ROWS = 60
 _POOL_ROWS = 198_404
 """The pool's size sets the shape of its clusters. This one gives the default seed about the default data's AUC."""
 _NOISE_ON_REUSE = 0.01
+_WEAK_SHARE_OF_EASY_ROWS = 0.08
+_WEAK_SHARE_OF_HARD_ROWS = 0.9
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,19 @@ def generate(recipe: Recipe) -> pl.DataFrame:
         scored = _draw(recipe, pool=_score_new_rows(recipe, _POOL_ROWS))
     labels = pl.Series(["lion", "cat"]).gather(scored.truth)
     probabilities = {name: expit(logits) for name, logits in scored.logits.items()}
-    return pl.DataFrame({"truth": labels, **probabilities})
+    columns = {"truth": labels, **probabilities}
+    if recipe.groups > 1:
+        columns["light"] = _groups(recipe, errors=abs(scored.truth - probabilities["p_cat"]))
+    return pl.DataFrame(columns)
+
+
+def _groups(recipe: Recipe, errors: Array) -> pl.Series:
+    """The rows keep their scores, and those with larger errors are likelier to fall in the weak group."""
+    random = np.random.default_rng([recipe.seed, recipe.groups])
+    chances = np.interp(errors, (0, 1), (_WEAK_SHARE_OF_EASY_ROWS, _WEAK_SHARE_OF_HARD_ROWS))
+    codes = random.integers(1, recipe.groups, len(errors))
+    codes[random.random(len(errors)) < chances] = 0
+    return pl.Series(GROUPS).gather(codes)
 
 
 def _score_new_rows(recipe: Recipe, rows: int) -> _Scored:

@@ -8,6 +8,8 @@ from cutline.base.text import exact
 MAX_ROWS = 100_000_000
 MAX_SEPARATION = 100
 MAX_SEED = 2**32 - 1
+GROUPS = ("night", "day", "dusk", "dawn")
+"""When each animal was seen. The first is the weak group."""
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,8 @@ class Recipe:
     separation: float = 1.0
     seed: int = 42
     models: int = 1
+    groups: int = 1
+    """More than 1 adds a column of groups, of which one has more than its share of the mistakes."""
 
     def __post_init__(self) -> None:
         if not 2 <= self.rows <= MAX_ROWS:
@@ -30,6 +34,8 @@ class Recipe:
             raise CutlineError(f"The seed must be from 0 to {MAX_SEED}.")
         if self.models not in (1, 2):
             raise CutlineError("The number of models must be 1 or 2.")
+        if not 1 <= self.groups <= len(GROUPS):
+            raise CutlineError(f"The number of groups must be from 1 to {len(GROUPS)}.")
 
     @property
     def arguments(self) -> list[str]:

@@ -17,3 +17,10 @@ def test_rare_positives_sink_pr_and_leave_roc():
     assert rare.positives == 200
     assert (rare.roc_auc, even.roc_auc) == pytest.approx((0.904, 0.904), abs=0.03)
     assert rare.average_precision < 0.4 < 0.85 < even.average_precision
+
+
+@pytest.mark.parametrize("rows", [405, 900])
+def test_groups_and_a_second_model_leave_the_rows_alone(rows):
+    plain, full = generate(Recipe(rows)), generate(Recipe(rows, models=2, groups=3))
+    assert full.select(plain.columns).equals(plain)
+    assert set(full["light"]) == {"night", "day", "dusk"}

@@ -1,12 +1,13 @@
 """Generating data."""
 
+from dataclasses import replace
 from functools import partial
 
 from cutline.base.errors import CutlineError
 from cutline.base.options import Options, parse_share
 from cutline.base.text import exact, quoted, typed_number
 from cutline.datasets.generated import GeneratedSource
-from cutline.datasets.recipe import Recipe
+from cutline.datasets.recipe import GROUPS, Recipe
 from cutline.study.request import Request
 from cutline_tui.state.view import View
 from cutline_tui.widgets.dialogs import Field, Form, Next, Preset
@@ -18,6 +19,7 @@ _PRESETS = {
     "A weak model": Recipe(2_000, 0.5, separation=0.3),
     "A nearly perfect model": Recipe(2_000, 0.5, separation=2),
     "Two models to compare": Recipe(2_000, 0.2, models=2),
+    "Groups, of which one is weak": Recipe(2_000, 0.5, groups=len(GROUPS)),
     "A million rows": Recipe(1_000_000, 0.1),
     "The cats and lions that cutline starts with": Recipe(),
 }
@@ -27,6 +29,29 @@ def recipe_of(view: View) -> Recipe | None:
     """How the open data was generated, if it was."""
     source = view.study.request.sources[0]
     return source.recipe if isinstance(source, GeneratedSource) else None
+
+
+def lacks_groups(view: View) -> bool:
+    """Whether the data is generated, and has no column of groups."""
+    recipe = recipe_of(view)
+    return recipe is not None and recipe.groups == 1
+
+
+async def add_groups(host: Host) -> None:
+    """Show the same generated rows in groups."""
+    await _regenerate(host, host.view.options, groups=len(GROUPS))
+
+
+async def add_model(host: Host) -> None:
+    """Show the same generated rows with a second model."""
+    await _regenerate(host, replace(host.view.options, score=()), models=2)
+
+
+async def _regenerate(host: Host, options: Options, **changes: int) -> None:
+    recipe = recipe_of(host.view)
+    assert recipe is not None
+    source = GeneratedSource(replace(recipe, **changes))
+    await host.session.reopen(host.view, Request((source,), options))
 
 
 async def _ask(host: Host) -> None:
@@ -60,16 +85,18 @@ def _fields(recipe: Recipe) -> list[Field]:
         Field("Separation", exact(recipe.separation)),
         Field("Seed", exact(recipe.seed)),
         Field("Models", exact(recipe.models)),
+        Field("Groups", exact(recipe.groups)),
     ]
 
 
-def _parse(rows: str, rate: str, separation: str, seed: str, models: str) -> Recipe:
+def _parse(rows: str, rate: str, separation: str, seed: str, models: str, groups: str) -> Recipe:
     return Recipe(
         rows=_whole_number(rows, "Rows"),
         positive_rate=parse_share(rate, "positive rate") if rate else None,
         separation=_number(separation, "Separation"),
         seed=_whole_number(seed, "The seed"),
         models=_whole_number(models, "Models"),
+        groups=_whole_number(groups, "Groups"),
     )
 
 
