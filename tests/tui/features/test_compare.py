@@ -31,3 +31,13 @@ async def test_it_says_what_paired_two_files():
     async with opened(first, second) as app:
         await app.press("5")
         assert 'Of 300 rows paired by "id", only A' in app.text
+
+
+async def test_the_verdict_comes_first_in_words_and_the_method_is_whole():
+    columns = {"who": [row // 3 for row in range(300)], "label": Y, "a": P, "b": P[::-1], "c": P.round(2)}
+    file = saved("p.csv", columns)
+    for scores, words in ((("b", "a"), "B ranks better than A"), (("a", "c"), "No difference beyond noise")):
+        async with opened(file, score=scores, cluster="who") as app:
+            await app.press("5")
+            assert f"\n {words}" in app.text
+            assert "DeLong, paired, clustered: z" in app.text

@@ -19,7 +19,7 @@ from cutline_tui.drawing.curves import curve_chart
 from cutline_tui.drawing.lines import Line, fit, message, styled
 from cutline_tui.drawing.tables import aligned, pointer_and_role
 from cutline_tui.drawing.text import clip
-from cutline_tui.features import goal, zoom
+from cutline_tui.features import generate, goal, zoom
 from cutline_tui.state.results import Need
 from cutline_tui.state.view import View
 from cutline_tui.widgets.column_options import column_options, without_ids
@@ -27,6 +27,7 @@ from cutline_tui.widgets.curves import both_curves
 from cutline_tui.widgets.dialogs import Choice, Option
 from cutline_tui.widgets.feature import (
     CHOOSE,
+    ENTER,
     Hint,
     Host,
     Key,
@@ -43,13 +44,16 @@ ModelPair = tuple[int, int]
 """The indexes of two models, the lower first."""
 
 _ALONE = (
-    "There is one model, so nothing to compare.\n\nPress f to add another score column, or start with several "
-    "--score columns, files or --fit models. Generated data (g) can have two models."
+    "There is one model, so nothing to compare.\n\n"
+    "Press f to add another score column, or g to generate data with two models. "
+    "To compare files, name them all when you start cutline."
 )
+_ALONE_AND_GENERATED = "There is one model, so nothing to compare.\n\nPress Enter to score the same rows with a second."
+_SIGNIFICANCE = 0.05
 _ALONE_HEIGHT = 15
-_LINES_FOR_A_TEST = 2
+_LINES_FOR_A_TEST = 3
 _SCREEN_ROWS_BEFORE_TESTS = 20
-_SCREEN_ROWS_FOR_A_TEST = 4  # Twice its lines, so that the curves grow too.
+_SCREEN_ROWS_FOR_A_TEST = 6  # Twice its lines, so that the curves grow too.
 
 _METRIC_TITLES = {"precision": "Prec.", "recall": "Recall", "fpr": "FPR"}
 _SIDES = {">=": "≥ ", "<=": "≤ "}
@@ -130,7 +134,7 @@ class _ComparePage(Page):
 
 def _draw_table(view: View, space: Space) -> list[Line]:
     if not view.has_several_models:
-        return message(_ALONE, space.width, space.height)
+        return message(_ALONE_AND_GENERATED if generate.recipe_of(view) else _ALONE, space.width, space.height)
     tests = view.results.of(_tests(view))
     figures = _figures(view, space.width, tested=tests is not None)
     header, *rows = map("".join, aligned(figures))
@@ -151,6 +155,7 @@ def _draw_table(view: View, space: Space) -> list[Line]:
         ]
     for pair in _tested_pairs(view, space.screen):
         lines.append(_verdict(pair, tests[pair]))
+        lines.append(styled(f" {_method(tests[pair])}", "muted"))
         lines.append(styled(f" {_disagreements(view, pair, tests[pair])}", "muted"))
     return lines
 
@@ -182,15 +187,27 @@ def _figures(view: View, width: int, tested: bool) -> list[list[str]]:
 
 
 def _verdict(pair: ModelPair, test: Comparison) -> Line:
+    """In plain words, and then in figures."""
     first, second = (MODEL_LETTERS[index] for index in pair)
-    result = f" AUC {first} − {second} = {fixed(test.difference)}"
+    figures = f"AUC {first} − {second} = {fixed(test.difference)}"
     if test.interval:
         low, high = test.interval
-        result += f" ({fixed(low)} to {fixed(high)}), z {fixed(test.z)}, p {p_value(test.p)}"
+        figures += f" ({fixed(low)} to {fixed(high)})"
+    if test.p is None or test.difference is None:
+        words = "Not tested."
+    elif test.p >= _SIGNIFICANCE:
+        words = "No difference beyond noise."
+    else:
+        better, worse = (first, second) if test.difference > 0 else (second, first)
+        words = f"{better} ranks better than {worse}, beyond noise."
+    return ((f" {words}", "strong"), (f" {figures}", "text"))
+
+
+def _method(test: Comparison) -> str:
     method = test.method
     if test.pairs is not None and test.pairs.by:
         method = method.replace(f" by {test.pairs.by}", "", 1)  # The next line has more room for that.
-    return ((result, "strong"), (f" · {method}", "muted"))
+    return f"{method}: z {fixed(test.z)}, p {p_value(test.p)}" if test.interval else method
 
 
 def _disagreements(view: View, pair: ModelPair, test: Comparison) -> str:
@@ -252,6 +269,9 @@ async def _ask_for_another(host: Host) -> None:
 
     used = {reading.label, *(score for each in readings for score in each.saved_scores)}
     columns = [each for each in without_ids(view.dataset.previews) if each.numeric and each.name not in used]
+    if not columns:
+        host.say("No other column holds numbers. To compare two files, start with: cutline FIRST SECOND")
+        return
     hint = "Which column holds another score for the same rows?"
     answers = column_options(columns, add)
     if not view.options.lower_is_positive:
@@ -261,6 +281,16 @@ async def _ask_for_another(host: Host) -> None:
     await host.ask(Choice("Add a model", hint, answers))
 
 
+async def _add_a_second(host: Host) -> None:
+    if host.view.has_several_models:
+        return
+    if generate.recipe_of(host.view):
+        await generate.add_model(host)
+    else:
+        await _ask_for_another(host)
+
+
+_SECOND = ENTER.meaning("add a second model", _add_a_second, "add a model")
 NEXT_MODEL = Key("m", "Next model", changing(_next_model), "model")
 _ADD = CHOOSE.meaning("a model to add", _ask_for_another, "add")
 
@@ -270,6 +300,9 @@ def _hints(view: View, screen: Size) -> Iterator[Hint]:
         yield NEXT_MODEL.hint
         yield goal.KEY.hint
         yield zoom.KEY.hint
+    elif generate.recipe_of(view):
+        yield _SECOND.hint
+        return
     yield _ADD.hint
 
 
@@ -294,6 +327,6 @@ TAB = Tab(
     needs=_needs,
     hints=_hints,
     selection=Selection("model", _next_model),
-    keys=[_ADD],
     help=_HELP,
+    keys=[_ADD, _SECOND],
 )
