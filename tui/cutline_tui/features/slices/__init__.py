@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from textual.geometry import Size
 
-from cutline_tui.features import filtering
-from cutline_tui.features.slices import groups, table
+from cutline_tui.features import filtering, generate
+from cutline_tui.features.slices import finding, groups, layout
 from cutline_tui.state.view import View
 from cutline_tui.widgets.column_options import column_options
 from cutline_tui.widgets.dialogs import Choice
@@ -32,23 +32,25 @@ async def _ask_for_column(host: Host) -> None:
         host.session.show(view.with_study(view.study.sliced_by(column)))
 
     used = {view.model.label, *(model.score for model in view.study.models)}
-    # Columns with a few values come first, and the label and the scores last.
+    search = finding.search_of(view)
+    ranks = {name: rank for rank, name in enumerate(search.columns if search else ())}
+    # Of those that were not searched, columns with a few values come first, and the label and the scores last.
     columns = sorted(
         view.dataset.previews,
-        key=lambda column: (column.name in used, not column.classes),
+        key=lambda column: (ranks.get(column.name, len(ranks)), column.name in used, not column.classes),
     )
-    await host.ask(
-        Choice(
-            "Slice by",
-            "Which column splits the rows into groups?",
-            column_options(columns, slice_by),
-        )
-    )
+    hint = "Which column splits the rows into groups?"
+    if len(ranks) > 1:
+        hint += " Those whose mistakes differ most come first."
+    await host.ask(Choice("Slice by", hint, column_options(columns, slice_by)))
 
 
 async def _narrow(host: Host) -> None:
     view = host.view
     listed = groups.groups_of(view)
+    if not listed and generate.lacks_groups(view):
+        await generate.add_groups(host)
+        return
     if not listed:
         await _ask_for_column(host)
         return
@@ -70,7 +72,7 @@ async def _widen(host: Host) -> None:
 
 _COLUMN = CHOOSE.meaning("the column to slice by", _ask_for_column, "column")
 _NARROW = ENTER.meaning("narrow to the slice", _narrow, "narrow")
-_SORT = SORT.meaning("slices", changing(groups.next_order), "sort")
+_SORT = SORT.meaning("slices (and the rate drawn)", changing(groups.next_order), "sort")
 _SELECTION = Selection("slice", groups.move)
 WIDEN = Key("backspace", "Go back from a slice", _widen, "widen")
 
@@ -83,14 +85,17 @@ def widening_hints(view: View) -> Iterator[Hint]:
 
 def _hints(view: View, screen: Size) -> Iterator[Hint]:
     yield _COLUMN.hint
-    if view.options.by:
+    if finding.column_of(view) is None:
+        if generate.lacks_groups(view):
+            yield Hint("Enter", "add groups")
+    else:
         yield _SELECTION.hint
         yield _NARROW.hint
         yield _SORT.hint
 
 
 def _page() -> Page:
-    return Page(Panel(table.draw, point_at=table.point_at))
+    return Page(Panel(layout.draw, point_at=layout.point_at))
 
 
 _HELP = TabHelp(
@@ -105,7 +110,7 @@ _HELP = TabHelp(
         ("↑ ↓", "Choose a slice"),
         ("f", "Slice by another column"),
         ("Enter", "Narrow every tab to this slice. Backspace goes back"),
-        ("s", "Change the order"),
+        ("s", "Change the order, and the rate that is drawn"),
         ("← →", "Move the threshold"),
     ],
 )

@@ -10,8 +10,9 @@ from cutline.evaluation import Evaluation, Slice
 from cutline.metrics.point import Point
 from cutline.metrics.table import METRICS
 from cutline.statistics.shares import Interval
-from cutline.statistics.slices import TESTED
+from cutline.statistics.slices import TESTED, Weakness, weakness
 from cutline_tui.drawing.tables import clamp
+from cutline_tui.features.slices import finding
 from cutline_tui.state.results import Need
 from cutline_tui.state.view import TabState, View
 
@@ -36,6 +37,7 @@ COLUMNS = (
     Column("FPR", "fpr"),
     Column("AUC", "roc_auc", lowest_first=True),
 )
+SIZES = ("rows", "positives")
 
 
 @dataclass(frozen=True)
@@ -72,59 +74,98 @@ class Doubt(NamedTuple):
     differences: dict[str, int]
 
 
-def slices_by(view: View, column: str) -> Need[list[Slice]]:
+class Worst(NamedTuple):
+    """The slice with the clearest excess of mistakes."""
+
+    name: str
+    weakness: Weakness
+
+
+class Judgement(NamedTuple):
+    """Of every slice, and of all the rows, at one threshold."""
+
+    doubts: dict[Evaluation, Doubt]
+    worst: Worst | None
+    """None unless one is worse beyond noise."""
+
+
+class Sliced(NamedTuple):
+    slices: list[Slice]
+    worst_at_first: Worst | None
+    """At the threshold when they were read, so that the selection holds still while that moves."""
+
+
+def slices_by(view: View, column: str) -> Need[Sliced]:
     """The active model's slices, with their areas measured."""
-    return Need(
-        "slices",
-        (view.model, column),
-        partial(_measure, view, column),
-        patience=0.05,
-    )
+    return Need("slices", (view.model, column), partial(_measure, view, column), patience=0.05)
 
 
-def _measure(view: View, column: str, progress: Progress) -> list[Slice]:
+def _measure(view: View, column: str, progress: Progress) -> Sliced:
     slices = list(view.study.slices(view.active, column, progress).values())
     for model in (view.model, *(part.evaluation for part in slices)):
         progress.report("Measuring the slices")
         _ = model.roc_auc_interval
-    return slices
+    return Sliced(slices, _judge(view, slices, progress).worst)
 
 
-def doubts(view: View, slices: list[Slice]) -> Need[dict[Evaluation, Doubt]]:
-    """For each slice and for all the rows. With clusters, each threshold takes a pass."""
-    inputs = (view.model, view.options.by, view.threshold)
-    return Need("slice doubts", inputs, partial(_judge, view.model, slices, view.threshold), patience=0.02)
+def _judgement(view: View, slices: list[Slice]) -> Need[Judgement]:
+    """With clusters, each threshold takes a pass."""
+    inputs = (view.model, finding.column_of(view), finding.columns_tried(view), view.threshold)
+    return Need("slice doubts", inputs, partial(_judge, view, slices), patience=0.02)
 
 
-def _judge(whole: Evaluation, slices: list[Slice], threshold: float, progress: Progress) -> dict[Evaluation, Doubt]:
+def _judge(view: View, slices: list[Slice], progress: Progress) -> Judgement:
     def intervals(model: Evaluation) -> dict[str, Interval | None]:
-        rates = model.intervals_of((METRICS[name] for name in TESTED), model.at(threshold))
+        rates = model.intervals_of((METRICS[name] for name in (*TESTED, "flag_rate")), model.at(view.threshold))
         return rates | {"roc_auc": model.roc_auc_interval}
 
-    tally = whole.tally(threshold)
-    found = {whole: Doubt(intervals(whole), {})}
+    whole = view.model.tally(view.threshold)
+    chances = len(slices) * finding.columns_tried(view)
+    doubts = {view.model: Doubt(intervals(view.model), {})}
+    weak = []
     for part in slices:
-        found[part.evaluation] = Doubt(intervals(part.evaluation), part.differences(threshold, tally, len(slices)))
-    return found
+        progress.check()
+        differences = part.differences(view.threshold, whole, chances)
+        doubts[part.evaluation] = Doubt(intervals(part.evaluation), differences)
+        if whole and differences and (tally := part.evaluation.tally(view.threshold)):
+            found = weakness(tally, whole)
+            if found and found.metric in differences:
+                weak.append(Worst(part.name, found))
+    return Judgement(doubts, max(weak, key=lambda each: each.weakness.evidence, default=None))
 
 
 def needs(view: View) -> Iterator[Need[object]]:
-    if view.options.by is not None:
-        yield slices_by(view, view.options.by)
-        if slices := _slices_of(view):
-            yield doubts(view, slices)
+    yield from finding.needs(view)
+    if (column := finding.column_of(view)) is not None:
+        yield slices_by(view, column)
+        if slices := _sliced(view).slices:
+            yield _judgement(view, slices)
 
 
-def _slices_of(view: View) -> list[Slice]:
-    if view.options.by is None:
-        return []
-    return view.results.of(slices_by(view, view.options.by)) or []
+def _sliced(view: View) -> Sliced:
+    column = finding.column_of(view)
+    found = None if column is None else view.results.of(slices_by(view, column))
+    return found or Sliced([], None)
+
+
+def judgement_of(view: View) -> Judgement | None:
+    """None until it has arrived."""
+    return view.results.of(_judgement(view, _sliced(view).slices))
 
 
 def doubt_about(view: View, group: Group) -> Doubt:
     """It is empty until it has arrived."""
-    found = view.results.of(doubts(view, _slices_of(view)))
-    return found[group.model] if found else Doubt({}, {})
+    found = judgement_of(view)
+    return found.doubts[group.model] if found else Doubt({}, {})
+
+
+def rate_of(view: View) -> str:
+    """The rate to draw first: the one that orders the slices, or else the one that is wrong in the worst."""
+    figure = ordered_by(view).figure
+    if figure is not None and figure not in SIZES:
+        return figure
+    worst = _sliced(view).worst_at_first
+    return worst.weakness.metric if worst else "recall"
 
 
 def ordered_by(view: View) -> Column:
@@ -134,7 +175,7 @@ def ordered_by(view: View) -> Column:
 def groups_of(view: View) -> list[Group]:
     """The slices in the chosen order, or none while they have not arrived."""
     groups = []
-    for part in _slices_of(view):
+    for part in _sliced(view).slices:
         point = part.evaluation.at(view.threshold)
         groups.append(Group(part.name, part.evaluation, point, part))
     return sorted(groups, key=partial(_rank, ordered_by(view)))
@@ -148,10 +189,13 @@ def _rank(column: Column, group: Group) -> float:
 
 
 def selected_index(view: View, groups: list[Group]) -> int:
-    """Where the selected slice is among these. If it is not, the first is selected."""
+    """Where the selected slice is among these. If it is not, the worst is selected, or the first of a new order."""
     names = [group.name for group in groups]
     selected = view.state(_Choices).selected
-    return names.index(selected) if selected in names else 0
+    if selected in names:
+        return names.index(selected)
+    worst = _sliced(view).worst_at_first
+    return names.index(worst.name) if worst and ordered_by(view).figure is None else 0
 
 
 def select(view: View, group: Group) -> View:
