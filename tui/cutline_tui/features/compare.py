@@ -7,7 +7,7 @@ from functools import partial
 from textual.geometry import Offset, Size
 
 from cutline.base.progress import Progress
-from cutline.base.text import exact, fixed, p_value, span
+from cutline.base.text import exact, fixed, p_value, rate, rate_span
 from cutline.columns.reading import marked_lower
 from cutline.metrics.table import METRICS
 from cutline.report.figure import Mark
@@ -178,9 +178,9 @@ def _figures(view: View, width: int, tested: bool) -> list[list[str]]:
         row = [
             clip(view.study.names[index], max(name_width, _SHORTEST_NAME)),
             f"{side}{exact(point.threshold)}".rjust(_THRESHOLD_WIDTH),
-            fixed(model.roc_auc),
-            span(model.roc_auc_interval) if tested else "",
-            fixed(model.average_precision),
+            rate(model.roc_auc),
+            rate_span(model.roc_auc_interval, model.roc_auc) if tested else "",
+            rate(model.average_precision),
         ]
         rows.append(row + [METRICS[name].show(point[name]) for name in titles])
     return rows
@@ -189,10 +189,10 @@ def _figures(view: View, width: int, tested: bool) -> list[list[str]]:
 def _verdict(pair: ModelPair, test: Comparison) -> Line:
     """In plain words, and then in figures."""
     first, second = (MODEL_LETTERS[index] for index in pair)
-    figures = f"AUC {first} − {second} = {fixed(test.difference)}"
+    figures = f"AUC {first} − {second} = {rate(test.difference)}"
     if test.interval:
         low, high = test.interval
-        figures += f" ({fixed(low)} to {fixed(high)})"
+        figures += f" ({rate(low)} to {rate(high)})"
     if test.p is None or test.difference is None:
         words = "Not tested."
     elif test.p >= _SIGNIFICANCE:
@@ -207,7 +207,7 @@ def _method(test: Comparison) -> str:
     method = test.method
     if test.pairs is not None and test.pairs.by:
         method = method.replace(f" by {test.pairs.by}", "", 1)  # The next line has more room for that.
-    return f"{method}: z {fixed(test.z)}, p {p_value(test.p)}" if test.interval else method
+    return f"{method}: z {fixed(test.z, 2)}, p {p_value(test.p)}" if test.interval else method
 
 
 def _disagreements(view: View, pair: ModelPair, test: Comparison) -> str:
