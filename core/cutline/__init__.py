@@ -9,9 +9,9 @@ from cutline.base.errors import CutlineError
 from cutline.base.version import __version__
 
 if TYPE_CHECKING:
-    from cutline.api import Evaluation, Point, UnmetGoal, evaluate, load, load_all
+    from cutline.api import Evaluation, Point, UnmetGoal, decide, evaluate, load, load_all
 
-__all__ = ["CutlineError", "Evaluation", "Point", "UnmetGoal", "__version__", "evaluate", "load", "load_all"]
+__all__ = ["CutlineError", "Evaluation", "Point", "UnmetGoal", "__version__", "decide", "evaluate", "load", "load_all"]
 
 
 def __getattr__(name: str) -> object:

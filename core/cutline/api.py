@@ -1,8 +1,10 @@
 """The functions that scripts and notebooks call."""
 
+import json
 import os
-from collections.abc import Mapping, Sized
+from collections.abc import Mapping, Sequence, Sized
 from dataclasses import fields, replace
+from typing import Any
 
 from cutline.base.errors import CutlineError
 from cutline.base.options import Options
@@ -13,13 +15,14 @@ from cutline.datasets.foreign import as_array, is_pandas
 from cutline.decision.goals import UnmetGoal
 from cutline.evaluation import Evaluation
 from cutline.metrics.point import Point
+from cutline.study import decision as decisions
 from cutline.study.opening import open_study
 from cutline.study.request import Request
 from cutline.tables.source import Source
 
-__all__ = ["Evaluation", "Point", "UnmetGoal", "evaluate", "load", "load_all", "request_for_arrays"]
+__all__ = ["Evaluation", "Point", "UnmetGoal", "decide", "evaluate", "load", "load_all", "request_for_arrays"]
 
-_NOT_FOR_LOADING = ("threshold", "goal", "holdout", "by")
+_NOT_FOR_LOADING = ("threshold", "goal", "holdout", "by", "review", "baseline", "decision")
 _MAY_BE_PER_ROW = ("weight", "count", "cluster", "cost_fp", "cost_fn")
 
 
@@ -118,8 +121,27 @@ def load_all(*sources: object, **options: object) -> list[Evaluation]:
     """Open every model in the sources, in order. The keywords are those of `load`, and `score=` may be a list."""
     for name in _NOT_FOR_LOADING:
         if name in options:
-            raise TypeError(f"{name} is not an option for loading. See Evaluation.at, .choose and .slices.")
+            raise TypeError(
+                f"{name} is not an option for loading. See Evaluation.at, .choose and .slices, or cutline.decide."
+            )
     return list(open_study(_request_for_sources(sources, options)).models)
+
+
+def decide(*sources: object, require: str | Sequence[str] = (), **options: object) -> dict[str, Any]:
+    """The record that `cutline report --format json` gives, as a dict. Saved with `json.dump`, it opens as `decision=`.
+
+    The keywords are all of the command line's options, such as `goal=`, `review=`, `baseline=` and `decision=`.
+    A goal that is not met, or a condition in `require` that fails, raises nothing: see `goal_met` and `requirements`.
+    """
+    from cutline.report.gates import judge, parse_gates
+    from cutline.report.json_format import as_json
+    from cutline.report.recording import record_of
+
+    request = _request_for_sources(sources, options)
+    gates = parse_gates([require] if isinstance(require, str) else require, request.options)
+    decision = decisions.decide(open_study(request))
+    record: dict[str, Any] = json.loads(as_json(record_of(decision, judge(decision, gates))))
+    return record
 
 
 def _request_for_sources(sources: tuple[object, ...], keywords: dict[str, object]) -> Request:

@@ -14,7 +14,7 @@ from cutline.base.progress import Progress
 from cutline.decision.goals import DEFAULT_GOAL, Goal, UnmetGoal, parse_goal
 from cutline.decision.new_data import OnNewData, without_luck
 from cutline.decision.rule import Rule
-from cutline.decision.search import search
+from cutline.decision.search import rounding_tolerance, search
 from cutline.metrics.counts import Counts
 from cutline.metrics.deployment import Deployment
 from cutline.metrics.metric import Metric
@@ -142,18 +142,26 @@ class Evaluation:
         counts = replace(counts, probability=threshold if is_probability else math.nan)
         return Point(threshold, counts, self.whole)
 
-    def choose(self, goal: str = DEFAULT_GOAL) -> Point:
+    def choose(self, goal: str = DEFAULT_GOAL, baseline: Point | None = None) -> Point:
         """The best point for a goal, such as "max recall where fpr <= 1%", out of every distinct score.
+
+        A condition such as "fpr <= baseline" takes its bound from the `baseline` point, which may be another model's.
 
         Raises:
             UnmetGoal: No threshold meets the goal's conditions. Its `nearest` is the point that comes closest.
         """
-        parsed = parse_goal(goal)
+        parsed = parse_goal(goal).resolved(baseline)
         found = search(self.uncertainty, self.deployment, parsed)
         point = self.at(self.threshold_for(found.cut))
         if not found.met:
             raise UnmetGoal(self._why_unmet(parsed, found.obstacle, point), point)
         return point
+
+    def meets(self, goal: str, point: Point, baseline: Point | None = None) -> bool:
+        """Whether a goal's conditions hold at a point of these rows, leaving aside any confidence."""
+        tolerance = rounding_tolerance(self.ranking, self.deployment)
+        conditions = parse_goal(goal).resolved(baseline).conditions
+        return not any(each.limit.shortfall(each.metric.values(point.counts), tolerance) for each in conditions)
 
     def _why_unmet(self, goal: Goal, obstacle: str, nearest: Point) -> str:
         metrics = [*(condition.metric for condition in goal.conditions), goal.metric]
@@ -307,23 +315,23 @@ class Evaluation:
         }
         return of_areas | self.intervals_of(METRICS.values(), point)
 
-    def on_new_data(self, goal: str = DEFAULT_GOAL) -> OnNewData:
+    def on_new_data(self, goal: str = DEFAULT_GOAL, baseline: Point | None = None) -> OnNewData:
         """What to expect on new rows from the threshold that `choose` gives, whose own figures are partly luck.
 
         Raises:
             UnmetGoal: No threshold meets the goal's conditions.
             CutlineError: The rows cannot be resampled, as when their clusters stay in an engine.
         """
-        expected = self.expected_at(self.choose(goal), goal)
+        expected = self.expected_at(self.choose(goal, baseline), goal, baseline)
         if expected is None:
             raise CutlineError(f"Cannot tell what to expect on new data, because {self.uncertainty.obstacle}.")
         return expected
 
-    def expected_at(self, chosen: Point, goal: str) -> OnNewData | None:
+    def expected_at(self, chosen: Point, goal: str, baseline: Point | None) -> OnNewData | None:
         """As `on_new_data`, for the point that a goal has already chosen or come nearest to."""
         if self.uncertainty.obstacle:
             return None
-        parsed = parse_goal(goal)
+        parsed = parse_goal(goal).resolved(baseline)
         metrics = METRICS | {metric.name: metric for metric in parsed.metrics}
         luck = without_luck(self.uncertainty, self.deployment, parsed, chosen)
         expected = Point(chosen.threshold, luck.counts, whole=False)

@@ -26,7 +26,7 @@ async def test_the_palette_runs_an_action_once_however_fast_it_is_typed(search):
         await app.press("ctrl+p", *search, "enter", "enter")
         assert app.view.point.flagged == 0
         await app.press(":", *"pin", "enter", "enter")
-        assert app.view.pins
+        assert app.view.pinned
 
 
 @pytest.mark.parametrize(

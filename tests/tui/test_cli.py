@@ -86,9 +86,9 @@ def test_the_printed_command_reproduces_the_record(cutline):
 
 
 def test_generated_data_is_reproduced_through_a_file():
-    decision = decide(open_study(Request((GeneratedSource(Recipe(900, 0.1, seed=3)),), Options())), "max f1")
+    decision = decide(open_study(Request((GeneratedSource(Recipe(900, 0.1, seed=3)),), Options(goal="max f1"))))
     (model,) = json.loads(in_a_shell(command_for(decision) + " --format json"))["models"]
-    assert tuple(model["counts"].values()) == cells(decision.study.models[0].at(decision.thresholds[0]))
+    assert tuple(model["counts"].values()) == cells(decision.study.models[0].at(decision.rules[0].threshold))
 
 
 @pytest.mark.parametrize(

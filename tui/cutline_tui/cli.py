@@ -118,7 +118,7 @@ def explore(
     from cutline_tui.drawing.text_report import farewell
 
     _check_destination(decision.study.request)  # Another file may have been opened since.
-    print(farewell(decision))
+    print(farewell(decision.as_saved()))
     return SUCCESS
 
 
@@ -149,16 +149,16 @@ def report(
     from cutline.study.opening import open_study
     from cutline_tui.drawing.formats import format_of, render
 
-    if require and not sources and options.sample is None:
+    if require and not sources and options.sample is None and options.decision is None:
         raise CutlineError("--require needs a source, so that a gate cannot pass on generated data. Name a file.")
     request = Request.of(sources, options)
     _check_destination(request, output)
-    gates = parse_gates(require)
+    gates = parse_gates(require, request.options)
 
-    decision = decide(open_study(request), options.goal, options.threshold)
+    decision = decide(open_study(request))
     verdicts = judge(decision, gates)
     format_used = format or format_of(output)
-    text = render(decision, format_used, Look.detect(plot), verdicts)
+    text = render(decision, format_used, Look.detect(plot), verdicts, output)
     if output is None:
         print(text, end="", flush=True)
     else:

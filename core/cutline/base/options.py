@@ -1,5 +1,7 @@
 """What a user can ask for, the same in the app, in `report` and in `cutline.load`."""
 
+import os
+import re
 from dataclasses import dataclass, fields
 from enum import Enum
 from typing import Annotated, get_args
@@ -8,6 +10,8 @@ from cutline.base.errors import CutlineError
 from cutline.base.text import quoted, typed_number
 
 MAX_MODELS = 6
+NONE = "none"
+"""Given to an option, it switches off what would be guessed or restored."""
 FITS = ("logistic", "forest", "boosting")
 
 
@@ -15,7 +19,7 @@ class Topic(Enum):
     """The headings of --help, in order. Each option names its own, and a heading with no options is not shown."""
 
     EVERYDAY = "Everyday"
-    DECISION = "Costs and checks"
+    DECISION = "Decisions"
     TIME = "Time"
     ROWS = "Weights and scores"
     FILES = "Files and databases"
@@ -57,6 +61,12 @@ class Options:
     """Where to cut: once, or once for each model."""
     goal: Annotated[str | None, Topic.EVERYDAY] = None
     """Choose the cut, as in "max recall where fpr <= 1%"."""
+    review: Annotated[tuple[str, ...], Topic.DECISION] = ()
+    """A looser cut, or a goal for one. Rows between the two go to review."""
+    baseline: Annotated[str | None, Topic.DECISION] = None
+    """Today's rule, as in "old >= 0.5", or a saved record."""
+    decision: Annotated[str | None, Topic.DECISION] = None
+    """A saved JSON record, to use as it is."""
     cost_fp: Annotated[str | None, Topic.DECISION] = None
     """The cost of a false positive: a number or a column."""
     cost_fn: Annotated[str | None, Topic.DECISION] = None
@@ -72,6 +82,11 @@ class Options:
 def topics() -> dict[str, Topic]:
     """Each option's topic, by its name."""
     return {option.name: get_args(option.type)[-1] for option in fields(Options)}
+
+
+def names_a_file(baseline: str) -> bool:
+    """Whether --baseline was given a record, and not a rule."""
+    return os.path.isfile(baseline) or not (re.search("[<>=≤≥]", baseline) or baseline.casefold() == NONE)
 
 
 def parse_threshold(text: str | float) -> float:

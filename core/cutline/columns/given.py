@@ -4,14 +4,12 @@ import math
 from dataclasses import dataclass, replace
 
 from cutline.base.errors import CutlineError
-from cutline.base.options import Options
+from cutline.base.options import NONE, Options
 from cutline.base.text import quoted, typed_number
 from cutline.columns.column import Column
 from cutline.columns.excerpt import Excerpt
 from cutline.columns.reading import LOWER, MINUS, Cost, ends_in_lower
 from cutline.tables.table import Table
-
-NO_COLUMN = "none"
 
 
 @dataclass(frozen=True)
@@ -102,7 +100,7 @@ def _operands(table: Table, text: str) -> list[str]:
 
 
 def _unless_none(table: Table, name: str | None, option: str) -> str | None:
-    if not name or name.casefold() == NO_COLUMN:
+    if not name or name.casefold() == NONE:
         return None
     return table.find(name, option)
 

@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from cutline.base.errors import CutlineError
 from cutline.base.text import quoted, typed_number
 from cutline.metrics.lookup import find_metric
 from cutline.metrics.metric import Metric
+from cutline.metrics.point import Point
 from cutline.ranking.sorting import Numbers
 
 _COMPARISON = re.compile(
@@ -19,6 +20,10 @@ _COMPARISON = re.compile(
     (?P<bound>    [^<>=≤≥]+ )
     """,
     re.VERBOSE,
+)
+_FROM_BASELINE = re.compile(r"(?:baseline|pin)\s*(?P<offset>[-+−].+)?", re.IGNORECASE)
+NEEDS_A_BASELINE = (
+    '{} needs a baseline. Pass --baseline "COLUMN >= T" or --baseline FILE, or pin one with p in the app.'
 )
 _OTHER_SPELLINGS = {"≥": ">=", "≤": "<=", "=>": ">=", "=<": "<=", "==": "="}
 # A comma separates only before a word, so that 1,500 stays a number.
@@ -34,6 +39,14 @@ class Limit:
     operator: str
     """One of >=, >, <=, < and =."""
     bound: float
+    from_baseline: bool = False
+    """The bound is what to add to the baseline's value."""
+
+    def resolved(self, baseline: float | None) -> "Limit":
+        """With a plain number for its bound."""
+        if not self.from_baseline or baseline is None:
+            return self
+        return Limit(self.operator, baseline + self.bound)
 
     @property
     def is_floor(self) -> bool:
@@ -74,6 +87,18 @@ class Condition:
     limit: Limit
     text: str
 
+    def resolved(self, baseline: Point | None) -> "Condition":
+        """With a plain number in place of the word baseline."""
+        if not self.limit.from_baseline:
+            return self
+        if baseline is None:
+            raise CutlineError(NEEDS_A_BASELINE.format(quoted(self.text)))
+        if (value := baseline.value(self.metric)) is None:
+            raise CutlineError(
+                f"In {quoted(self.text)}, the baseline has no {self.metric.name}: it is undefined there."
+            )
+        return replace(self, limit=self.limit.resolved(value))
+
 
 def split_conditions(text: str) -> list[str]:
     """The conditions in a list that is joined by "and", "&" or commas."""
@@ -83,11 +108,14 @@ def split_conditions(text: str) -> list[str]:
 def parse_comparison(text: str) -> tuple[str, Limit]:
     """The name on the left, which need not be a metric's, and its limit."""
     match = _COMPARISON.fullmatch(text.strip())
-    bound = typed_number(match["bound"]) if match else None
+    typed = match["bound"].strip() if match else ""
+    if from_baseline := _FROM_BASELINE.fullmatch(typed):
+        typed = (from_baseline["offset"] or "0").replace(" ", "")
+    bound = typed_number(typed)
     if match is None or bound is None or not math.isfinite(bound):
         raise CutlineError(f'Cannot read the condition {quoted(text.strip())}. Write one such as "recall >= 0.9".')
     operator = _OTHER_SPELLINGS.get(match["operator"], match["operator"])
-    return match["name"].strip(), Limit(operator, bound)
+    return match["name"].strip(), Limit(operator, bound, bool(from_baseline))
 
 
 def parse_condition(text: str) -> Condition:

@@ -41,6 +41,10 @@ class Goal:
         """Every metric that the goal names."""
         return [*(condition.metric for condition in self.conditions), self.metric]
 
+    def resolved(self, baseline: Point | None) -> "Goal":
+        """With plain numbers wherever a condition names the baseline."""
+        return replace(self, conditions=tuple(condition.resolved(baseline) for condition in self.conditions))
+
 
 class UnmetGoal(CutlineError):
     """No threshold meets a goal. `nearest` is the point that comes closest."""

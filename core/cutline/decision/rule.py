@@ -12,6 +12,12 @@ class Rule:
     score: str
     threshold: float
     lower_is_positive: bool = False
+    review: float | None = None
+    """A looser threshold. Rows that it flags, and `threshold` does not, go to review."""
+
+    def is_looser(self, threshold: float) -> bool:
+        """Whether it flags every row that this rule does."""
+        return threshold >= self.threshold if self.lower_is_positive else threshold <= self.threshold
 
     @property
     def operator(self) -> str:

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from cutline.base.text import amount, ends, rate, rate_span, rough, span
+from cutline.base.text import amount, change, ends, rate, rate_span, rough, span
 from cutline.metrics.counts import CELLS, Cells, Counts
 from cutline.ranking.sorting import Numbers
 
@@ -71,6 +71,12 @@ class Metric:
         if self.kind == "amount" and high - low >= _WHOLE_FROM:
             return span(interval, 0)
         return ends(interval, rough)
+
+    def show_change_span(self, interval: tuple[float, float] | None) -> str:
+        """The interval of a change in this metric, whose ends have signs."""
+        if interval is None:
+            return ""
+        return " to ".join(change(end, 0, self.show_estimate) for end in interval)
 
     def is_share_of(self, cells: Cells) -> bool:
         """Whether it is a share, out of exactly these cells."""

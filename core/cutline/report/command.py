@@ -1,11 +1,12 @@
 """The command line that gives the same numbers again."""
 
 from collections.abc import Sequence
-from dataclasses import fields, replace
+from dataclasses import fields
 
 from cutline.base.options import Options
-from cutline.base.text import exact, shell_word
+from cutline.base.text import shell_word
 from cutline.datasets.generated import GeneratedSource
+from cutline.report.settings import frozen_options
 from cutline.study.decision import Decision
 
 
@@ -21,31 +22,10 @@ def command_for(decision: Decision, requirements: Sequence[str] = ()) -> str | N
         report += source.arguments or []
         if isinstance(source, GeneratedSource) and source.arguments:
             commands.append(["cutline", "generate", "-o", *source.arguments, *source.recipe.arguments])
-    report += _option_words(_options_for(decision))
+    report += _option_words(frozen_options(decision))
     report += _repeated("--require", requirements)
     commands.append(report)
     return " && ".join(" ".join(map(shell_word, command)) for command in commands)
-
-
-def _options_for(decision: Decision) -> Options:
-    request = decision.study.request
-    return replace(
-        decision.study.spelled_options,
-        sample=None,  # It is among the sources.
-        goal=decision.goal,
-        threshold=_typed_thresholds(decision),
-        # Their names, unlike what was typed, hold no password.
-        holdout=request.holdout.name if request.holdout else None,
-        labels_file=request.labels.name if request.labels else None,
-    )
-
-
-def _typed_thresholds(decision: Decision) -> tuple[str, ...]:
-    if decision.goal:
-        return ()
-    typed = tuple(exact(threshold) for threshold in decision.thresholds)
-    all_alike = len(set(typed)) == 1
-    return typed[:1] if all_alike else typed
 
 
 def _option_words(options: Options) -> list[str]:

@@ -78,6 +78,11 @@ def check_writable(path: Path, inputs: Sequence[Path] = ()) -> None:
         raise CutlineError(f"{path} is read-only. Choose another name, or make it writable.")
 
 
+def folder_of(path: Path | None) -> Path:
+    """Where a file will lie. What is printed, or sent to a stream, is taken to stay here."""
+    return Path() if path is None or _descriptor_behind(path) else path.resolve().parent
+
+
 @contextmanager
 def writing(path: Path, inputs: Sequence[Path] = ()) -> Iterator[IO[bytes]]:
     """A file to fill, which takes the place of `path` if the block ends well. A stream is only added to."""

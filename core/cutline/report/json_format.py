@@ -6,8 +6,11 @@ from dataclasses import fields, is_dataclass
 from typing import TYPE_CHECKING
 
 from cutline.base.notes import Note
+from cutline.base.options import Options
 from cutline.base.text import exact
 from cutline.report.record import IF_ASKED, INLINE, WORDING, Record
+from cutline.statistics.changes import Swaps
+from cutline.study.saved import SavedSource, changed
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
@@ -33,6 +36,10 @@ def _as_object(record: "DataclassInstance") -> dict[str, object]:
 def _as_value(value: object) -> object:
     if isinstance(value, Note):
         return str(value)
+    if isinstance(value, Options | SavedSource):
+        return {name: _as_value(item) for name, item in changed(value).items()}
+    if isinstance(value, Swaps):
+        return value._asdict()
     if is_dataclass(value) and not isinstance(value, type):
         return _as_object(value)
     if isinstance(value, dict):

@@ -4,7 +4,8 @@ import re
 
 from cutline.base.text import inert
 from cutline.report.record import Record
-from cutline.report.sections import Row, sections_of
+from cutline.report.section import Row
+from cutline.report.sections import sections_of
 
 # An underscore inside a word and the signs of a rule mean nothing to Markdown, and read better bare.
 _MARKUP = re.compile(

@@ -33,6 +33,11 @@ _SLICES = (
     "Each slice's precision, recall and FPR are compared with those of all other rows by a G-test with Yates's "
     "correction, at 5% over all of these tests (Bonferroni)."
 )
+_AGAINST_A_BASELINE = (
+    "Where the rows are paired with the baseline's, the interval of a change is from Dirichlet draws of the table of "
+    "both rules' calls, and otherwise from Newcombe's square-and-add method."
+)
+_AGAINST_A_RECORD = "The interval of a change from the saved baseline is from Newcombe's square-and-add method."
 _COMPARISON = "ROC AUCs are compared by DeLong's test, with no adjustment for the number of pairs."
 
 
@@ -43,6 +48,8 @@ def methods_of(decision: Decision) -> tuple[str, ...]:
     if any(not model.uncertainty.obstacle for model in study.models):
         if decision.goal:
             sentences += [*_of_confidence(parse_goal(decision.goal)), _ON_NEW_DATA]
+        if decision.baseline:
+            sentences.append(_AGAINST_A_RECORD if decision.baseline.file else _AGAINST_A_BASELINE)
         if study.request.options.by:
             sentences.append(_SLICES)
     if any(test.interval for test in study.comparisons().values()):

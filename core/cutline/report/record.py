@@ -11,8 +11,8 @@ from cutline.base.notes import Note
 from cutline.columns.reading import Reason
 from cutline.decision.new_data import OnNewData
 from cutline.statistics.shares import Interval
-
-SCHEMA = 1
+from cutline.study.against import Against
+from cutline.study.saved import SCHEMA, Settings
 
 INLINE = {"inline": True}
 """Marks a field whose own fields stand in its place in the JSON."""
@@ -51,6 +51,46 @@ class HoldoutRecord:
     left_out: LeftOut
     notes: tuple[Note, ...]
     results: Results = field(metadata=INLINE)
+    goal_met: bool | None = field(metadata=IF_ASKED)
+    """Whether the goal's conditions hold here too."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class CutRecord:
+    """Another threshold on the same rows."""
+
+    threshold: float
+    counts: dict[str, float | None]
+    metrics: dict[str, float | None]
+
+
+@dataclass(frozen=True, kw_only=True)
+class OwnCutRecord:
+    """Where the goal would cut one slice alone."""
+
+    cut: CutRecord = field(metadata=INLINE)
+    goal_met: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReviewRecord:
+    """The rows between the two cuts. The counts and metrics see them as flagged."""
+
+    cut: CutRecord = field(metadata=INLINE)
+    positives: float
+    negatives: float
+    share: float
+    goal: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class BaselineRecord:
+    name: str
+    rule: str
+    cut: CutRecord = field(metadata=INLINE)
+    summary: dict[str, float | None]
+    file: str | None
+    """The record that it came from, if it is not a model of these rows."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,6 +98,7 @@ class SliceRecord:
     results: Results = field(metadata=INLINE)
     differs: dict[str, Literal["higher", "lower"]]
     too_small: bool
+    own: OwnCutRecord | None = field(default=None, metadata=IF_ASKED)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,9 +120,14 @@ class ModelRecord:
     """Nobody has chosen the threshold."""
     unit: str | None = field(metadata=WORDING)
     """What the cells are counted in, if not in rows."""
+    goal: str | None
     results: Results = field(metadata=INLINE)
     bounds: dict[str, Interval]
     calibration: tuple[BinRecord, ...]
+    review: ReviewRecord | None = field(metadata=IF_ASKED)
+    baseline: BaselineRecord | None = field(metadata=WORDING)
+    """Of a record with several models, that of the same name."""
+    against_baseline: Against | None = field(metadata=IF_ASKED)
     on_new_data: OnNewData | None = field(metadata=IF_ASKED)
     holdout: HoldoutRecord | None = field(metadata=IF_ASKED)
     by: str | None = field(metadata=IF_ASKED)
@@ -114,14 +160,20 @@ class Verdict:
     value: float | None
     met: bool
     shortfall: float | None
+    """None if the value, or the baseline's, is undefined."""
+    baseline: float | None = field(default=None, metadata=IF_ASKED)
+    slice: str | None = field(default=None, metadata=IF_ASKED)
 
     def __str__(self) -> str:
-        subject = f"{self.condition} ({self.model} in {self.data})"
-        if self.value is None:
-            return f"Failed: {subject}: it is undefined."
+        where = self.data if self.slice is None else f"{self.data}, slice {self.slice}"
+        subject = f"{self.condition} ({self.model} in {where})"
+        if self.shortfall is None:
+            whose = "it" if self.value is None else "the baseline's"
+            return f"{'Not judged' if self.met else 'Failed'}: {subject}: {whose} is undefined."
+        against = "" if self.baseline is None else f" against the baseline's {self.baseline:.6g}"
         if self.met:
-            return f"Passed: {subject}: it is {self.value:.6g}."
-        return f"Failed: {subject}: it is {self.value:.6g}, which misses by {self.shortfall:.3g}."
+            return f"Passed: {subject}: it is {self.value:.6g}{against}."
+        return f"Failed: {subject}: it is {self.value:.6g}{against}, which misses by {self.shortfall:.3g}."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -132,6 +184,8 @@ class Record:
     goal_met: bool | None
     unmet: tuple[str, ...]
     command: str | None
+    settings: Settings
+    baseline: BaselineRecord | None = field(metadata=IF_ASKED)
     models: tuple[ModelRecord, ...]
     requirements: tuple[Verdict, ...]
     comparisons: tuple[ComparisonRecord, ...] | None = field(metadata=IF_ASKED)

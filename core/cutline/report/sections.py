@@ -1,15 +1,14 @@
 """A record as headings, sentences and tables, for the text and Markdown reports to lay out."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from cutline.base.text import UNDEFINED, amount, class_in_words, exact, fixed, p_value, plural, rate, rate_span, span
 from cutline.decision.new_data import OnNewData
 from cutline.evaluation import SUMMARIES
 from cutline.metrics.table import METRICS
+from cutline.report.decision_sections import against_the_baseline, own_cuts, review_facts
 from cutline.report.record import ComparisonRecord, ModelRecord, Record, Results, SliceRecord
-
-Row = tuple[str, ...]
+from cutline.report.section import Row, Section
 
 _SLICE_RATES = ("precision", "recall", "fpr", "roc_auc")
 _SLICE_LEGEND = (
@@ -22,26 +21,16 @@ _NEW_DATA_LEGEND = (
 )
 
 
-@dataclass(frozen=True)
-class Section:
-    title: str = ""
-    sentences: tuple[str, ...] = ()
-    table: tuple[Row, ...] = ()
-    """The first row is the header."""
-    plots_of: int | None = None
-    """The model whose curves may follow."""
-    is_prose: bool = False
-    """Its sentences are long, and hold nothing that a script would look for on one line."""
-
-
 def sections_of(record: Record) -> Iterator[Section]:
     for index, model in enumerate(record.models):
-        yield Section(_title(model), _facts(model, record.goal))
+        yield Section(_title(model), _facts(model))
         yield Section(table=_matrix(model))
         yield Section("", _NEW_DATA_LEGEND if model.on_new_data else (), _figures(model), plots_of=index)
+        yield from against_the_baseline(model)
         yield _calibration(model)
         if model.slices is not None:
             yield Section(f"By {model.by}", (_SLICE_LEGEND,), _slices(model.results, model.slices))
+            yield from own_cuts(model)
     if record.comparisons:
         yield Section("Comparison of ROC AUC", table=_comparisons(record.comparisons))
     if record.unmet:
@@ -56,14 +45,15 @@ def _title(model: ModelRecord) -> str:
     return f"{model.name if shares_its_column else model.score} in {model.source}"
 
 
-def _facts(model: ModelRecord, goal: str | None) -> tuple[str, ...]:
+def _facts(model: ModelRecord) -> tuple[str, ...]:
     facts = [f"Rule: {model.score} {model.rule} {exact(model.threshold)} means {class_in_words(model.positive)}"]
     if model.is_default:
         facts.append(_DEFAULT)
-    if goal:
-        facts.append(f"Goal: {goal}")
+    if model.goal:
+        facts.append(f"Goal: {model.goal}")
     if model.on_new_data:
         facts.append(f"Range: {model.on_new_data.range_in_words}")
+    facts += review_facts(model)
     facts.append(f"Data: {_size(model.results, model.positive)} in {model.label}")
     if model.unit:
         facts.append(f"Counts: TP, FP, FN, TN and Flagged are {model.unit}, and not numbers of rows")
@@ -73,6 +63,8 @@ def _facts(model: ModelRecord, goal: str | None) -> tuple[str, ...]:
     if holdout := model.holdout:
         size = _size(holdout.results, model.positive)
         facts.append(f"Holdout: {holdout.source}, {size}, at the same threshold")
+        if holdout.goal_met is not None:
+            facts.append(f"Goal on the holdout: its conditions {'still hold' if holdout.goal_met else 'do not hold'}")
         facts += [f"Note on the holdout: {note}" for note in holdout.notes if note not in model.notes]
     return tuple(facts)
 

@@ -12,6 +12,7 @@ from cutline.ranking.ranking import ByClass, Ranking
 from cutline.ranking.rows import ScoredRows
 from cutline.ranking.sorting import Array
 from cutline.statistics.areas import ROWS_FOR_A_VARIANCE, normal_interval, placements
+from cutline.statistics.clusters import Clusters
 from cutline.statistics.distributions import Z_95, two_sided_p
 from cutline.statistics.shares import Interval
 from cutline.statistics.uncertainty import Spread, Uncertainty
@@ -69,6 +70,12 @@ class Pairs:
         """Each row counts for as much on both sides."""
         columns = ((self.a.weights, self.b.weights), (self.a.counts, self.b.counts))
         return all(np.array_equal(np.asarray(ours), np.asarray(theirs)) for ours, theirs in columns)
+
+    @cached_property
+    def clusters(self) -> Clusters | None:
+        """With the number of every row under `positive`."""
+        keys = self.a.clusters if self.a.clusters is not None else self.b.clusters
+        return None if keys is None else Clusters.of(ByClass(keys, keys[:0]))
 
     def only_right(self, cut_a: float, cut_b: float) -> OnlyRight:
         """Where the models disagree, each at its own cut."""

@@ -79,10 +79,7 @@ class PointIntervals:
         factor = self.tally.widening(lambda: self._slopes(metric), present).factor
         if factor not in self._drawn:
             self._drawn[factor] = self._draws(self.tally.row_weights * factor)
-        values = np.sort(metric.values(self._drawn[factor]))
-        tail = DRAWS // 40
-        low, high = float(values[tail]), float(values[-tail - 1])
-        return None if math.isnan(high) else (low, high)
+        return middle_95(metric.values(self._drawn[factor]))
 
     def _draws(self, row_weights: Array) -> Counts:
         rows = self._masses / row_weights + UNSEEN
@@ -108,6 +105,14 @@ class PointIntervals:
         with np.errstate(all="ignore"):
             values: Array = metric.values(self.deployment.like(self.counts, *masses))
         return values
+
+
+def middle_95(draws: Array) -> Interval | None:
+    """None if more than a tail's worth of them are undefined."""
+    ascending = np.sort(draws)
+    tail = len(draws) // 40
+    low, high = float(ascending[tail]), float(ascending[-tail - 1])
+    return None if math.isnan(high) else (low, high)
 
 
 def _f1_from_overlap(interval: Interval | None) -> Interval | None:

@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cutline.base.errors import CutlineError
-from cutline.base.options import FITS, MAX_MODELS, Options, parse_share, parse_threshold
+from cutline.base.options import FITS, MAX_MODELS, NONE, Options, names_a_file, parse_share, parse_threshold
 from cutline.base.text import listed, quoted
 from cutline.columns.reading import Reading
 from cutline.datasets.engine.address import EngineSource
@@ -26,22 +26,33 @@ class Request:
     holdout: Source | None = None
     readings: tuple[Reading, ...] = ()
     """How each source was read before, if it is being opened again."""
+    model_names: tuple[str, ...] = ()
+    """The order in which a saved decision had its models, and so their thresholds."""
 
     @classmethod
     def of(cls, names: Sequence[str | os.PathLike[str] | Source], options: Options) -> "Request":
-        """With no name and no sample, the source is the default generated data."""
+        """With no name and no sample, the source is that of a saved decision, or else the default generated data."""
+        if options.decision is None and len(names) == 1 and _is_a_record(names[0]):
+            names, options = [], replace(options, decision=os.fspath(names[0]))  # type: ignore[arg-type]
         sources = [name if isinstance(name, Source) else source_for(name) for name in names]
         if options.sample is not None:
             sources.append(sample_source(options.sample))
+        model_names: tuple[str, ...] = ()
+        if options.decision is not None:
+            from cutline.study.restoring import restored
+
+            sources, options, model_names = restored(options.decision, sources, options)
         if not sources:
             sources.append(GeneratedSource(Recipe()))
+        if (options.baseline or "").casefold() == NONE:
+            options = replace(options, baseline=None)
         labels = _source_if_named(options.labels_file)
         holdout = _source_if_named(options.holdout)
 
         has_engine = any(isinstance(source, EngineSource) for source in (*sources, holdout))
         if options.table is not None and not has_engine:
             raise CutlineError("--table goes with a database URL. For a sheet of a workbook, pass --sheet.")
-        return cls(tuple(sources), options, labels, holdout)
+        return cls(tuple(sources), options, labels, holdout, model_names=model_names)
 
     def __post_init__(self) -> None:
         options = self.options
@@ -81,7 +92,18 @@ class Request:
     @property
     def paths(self) -> list[Path]:
         """What must never be written to."""
-        return [path for source in self.inputs for path in source.paths]
+        options = self.options
+        records = [options.decision, options.baseline if names_a_file(options.baseline or NONE) else None]
+        of_records = [Path(name).expanduser() for name in records if name]
+        return [*of_records, *(path for source in self.inputs for path in source.paths)]
+
+
+def _is_a_record(name: str | os.PathLike[str] | Source) -> bool:
+    if isinstance(name, Source) or not os.fspath(name).lower().endswith(".json"):
+        return False
+    from cutline.study.saved import looks_like_a_record
+
+    return looks_like_a_record(name)
 
 
 def _source_if_named(name: str | None) -> Source | None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations
+from typing import TypeVar
 
 from cutline.base.options import Options
 from cutline.base.progress import Progress
@@ -12,7 +13,10 @@ from cutline.datasets.dataset import Dataset
 from cutline.decision.rule import Rule
 from cutline.evaluation import Evaluation, Slice
 from cutline.statistics.comparison import Comparison
+from cutline.study.baseline import Baseline
 from cutline.study.request import Request
+
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +29,8 @@ class Study:
     models: tuple[Evaluation, ...]
     holdouts: tuple[Evaluation, ...] = ()
     """One for each model, or none."""
+    baseline: Baseline | None = None
+    """The one that the request asked for."""
     _slices: dict[tuple[Evaluation, str], dict[str, Slice]] = field(default_factory=dict)
     _comparisons: dict[tuple[Evaluation, Evaluation], Comparison] = field(default_factory=dict)
 
@@ -64,7 +70,10 @@ class Study:
 
     def slices(self, index: int, column: str, progress: Progress | None = None) -> dict[str, Slice]:
         """The slices of the model at `index`, which are read once."""
-        model = self.models[index]
+        return self.slices_of(self.models[index], column, progress)
+
+    def slices_of(self, model: Evaluation, column: str, progress: Progress | None = None) -> dict[str, Slice]:
+        """The same for any model or holdout."""
         if (model, column) not in self._slices:
             self._slices[model, column] = model.slices(column, progress)
         return self._slices[model, column]
@@ -84,8 +93,38 @@ class Study:
         holdouts = _exact_at(self.holdouts, rules)
         if (models, holdouts) == (self.models, self.holdouts):
             return self
-        return Study(self.request, self.readings, self.datasets, models, holdouts)
+        return Study(self.request, self.readings, self.datasets, models, holdouts, self.baseline)
+
+    def baseline_at(self, index: int, threshold: float) -> Baseline:
+        holdout = self.holdouts[index] if self.holdouts else None
+        return Baseline.of_model(self.names[index], self.models[index], holdout, threshold)
+
+    def can_do_without(self, index: int) -> bool:
+        """Whether --score alone can name the other models, and --baseline this one."""
+        score = self.datasets[index].score
+        return len(self.readings) == 1 and len(self.models) > 1 and not (score.stacked or score.fitted)
+
+    def without(self, index: int) -> "Study":
+        """The other models."""
+
+        def others(items: tuple[Item, ...]) -> tuple[Item, ...]:
+            return (*items[:index], *items[index + 1 :])
+
+        (reading,) = self.readings
+        dropped = self.datasets[index].score
+        reading = replace(reading, scores=tuple(score for score in reading.scores if score != dropped))
+        return replace(
+            self,
+            readings=(reading,),
+            datasets=others(self.datasets),
+            models=others(self.models),
+            holdouts=others(self.holdouts),
+        )
 
 
 def _exact_at(models: Sequence[Evaluation], rules: Sequence[Rule]) -> tuple[Evaluation, ...]:
-    return tuple(model.exact_at(rule.threshold) for model, rule in zip(models, rules, strict=False))
+    exact = []
+    for model, rule in zip(models, rules, strict=False):
+        at_the_threshold = model.exact_at(rule.threshold)
+        exact.append(at_the_threshold if rule.review is None else at_the_threshold.exact_at(rule.review))
+    return tuple(exact)

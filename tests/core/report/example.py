@@ -53,4 +53,4 @@ def decision(**options):
 
 def decision_on(*files, **options):
     options = Options(**options)
-    return decide(open_study(Request.of(files, options)), options.goal, options.threshold)
+    return decide(open_study(Request.of(files, options)))

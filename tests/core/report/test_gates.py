@@ -1,6 +1,7 @@
 import pytest
 
 from cutline import CutlineError
+from cutline.base.options import Options
 from cutline.report.gates import judge, parse_gates
 from tests.core import oracles
 from tests.core.report import example
@@ -16,7 +17,7 @@ ALIASES = {
 
 
 def verdicts(decision, *conditions):
-    return judge(decision, parse_gates(conditions))
+    return judge(decision, parse_gates(conditions, decision.study.request.options))
 
 
 @pytest.mark.parametrize("variant", example.VARIANTS.values(), ids=example.VARIANTS)
@@ -78,12 +79,12 @@ def test_a_value_that_is_on_its_bound_but_for_rounding_passes():
 @pytest.mark.parametrize("name", sorted(oracles.SUMMARIES.keys() - {"log_loss"}))
 def test_a_summary_above_one_must_be_a_percentage(name):
     with pytest.raises(CutlineError) as failure:
-        parse_gates([f"{name} > 1.5"])
+        parse_gates([f"{name} > 1.5"], Options())
     assert str(failure.value) == f'In "{name} > 1.5", {name} is never above 1. For a percentage, add a % sign.'
 
 
 def test_an_unknown_name_gets_all_that_a_gate_takes():
     with pytest.raises(CutlineError, match=r'^There is no metric called "skiped"') as failure:
-        parse_gates(["skiped < 3"])
+        parse_gates(["skiped < 3"], Options())
     others = ", ".join([*oracles.SUMMARIES, "rows", "positives", "skipped"])
     assert str(failure.value).endswith(f'. --require also takes {others}. Did you mean "skipped"?')

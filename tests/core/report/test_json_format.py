@@ -24,7 +24,7 @@ every_variant = pytest.mark.parametrize("variant", example.VARIANTS.values(), id
 
 
 def record(decision, *conditions):
-    return json.loads(as_json(record_of(decision, judge(decision, parse_gates(conditions)))))
+    return json.loads(as_json(record_of(decision, judge(decision, parse_gates(conditions, Options())))))
 
 
 def assert_results(found, case, threshold, summaries=oracles.SUMMARIES):
@@ -66,6 +66,7 @@ def test_what_was_read_and_decided():
         "goal_met",
         "unmet",
         "command",
+        "settings",
         "models",
         "requirements",
         "comparisons",
@@ -90,6 +91,7 @@ def test_what_was_read_and_decided():
         "left_out": {"by_filter": 0, "training": 0, "of_other_models": 0, "no_label": 2, "no_score": 0},
         "rule": ">=",
         "threshold": 0.6,
+        "goal": None,
         "bounds": {},
     }
     _, fp, _, _ = example.case("b").cells(0.6)

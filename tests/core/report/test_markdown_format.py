@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import cutline
+from cutline.base.options import Options
 from cutline.base.text import rate, rate_span
 from cutline.evaluation import SUMMARIES
 from cutline.metrics.table import METRICS
@@ -20,7 +21,7 @@ ONE_MODEL = {"score": ("a",), "threshold": ("0.45",)}
 
 
 def markdown(decision, *conditions):
-    return as_markdown(record_of(decision, judge(decision, parse_gates(conditions))))
+    return as_markdown(record_of(decision, judge(decision, parse_gates(conditions, Options()))))
 
 
 def table(text, corner):
@@ -173,7 +174,7 @@ def test_the_sentences_around_the_tables():
     saved("later.csv", "label,score,shop\noak,0.1,x\nelm,0.8,x\n")
     options = {"positive": "oak", "holdout": "later.csv", "by": "shop", "goal": "max f1 where tp > 2"}
     decision = example.decision_on("now.csv", **options)
-    record = record_of(decision, judge(decision, parse_gates(["rows > 2"])))
+    record = record_of(decision, judge(decision, parse_gates(["rows > 2"], Options())))
     (model,) = record.models
     model = replace(
         model,
@@ -192,6 +193,7 @@ def test_the_sentences_around_the_tables():
         "- Note: Shared.\n"
         "- Bounds: ROC AUC lies within 0.250000–0.750000\n"
         "- Holdout: later.csv, 2 rows, 1 of them oak, at the same threshold\n"
+        "- Goal on the holdout: its conditions do not hold\n"
         "- Note on the holdout: Its own.",
         "- New data is what to expect of this threshold on other rows, and has the interval.\n"
         "- Where it is empty the threshold plays no part, and the interval is that of Value.",
@@ -199,6 +201,8 @@ def test_the_sentences_around_the_tables():
         "## By shop",
         "- (higher) and (lower) mark a rate that differs from the other rows' beyond noise; "
         "? marks too few rows to judge.",
+        "## What one threshold costs each slice",
+        "- Each rate is at the shared threshold, and then at the one that the goal would choose for that slice alone.",
         "## Goal not met",
         '- No threshold meets "max f1 where tp > 2". The nearest is score >= 0.5, with tp 2, f1 1.000.',
         "## Requirements",

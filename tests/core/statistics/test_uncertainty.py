@@ -98,9 +98,7 @@ def test_counts_give_the_whole_record_of_the_repeated_rows(options):
     def record(frame, **more):
         given = Options(score=("a", "b"), by="g", cost_fp="w", cost_fn="3", **options, **more)
         study = open_study(Request.of([saved("p.csv", frame.to_dict())], given))
-        found = json.loads(
-            as_json(record_of(decide(study, given.goal))), parse_float=lambda text: round(float(text), 6)
-        )
+        found = json.loads(as_json(record_of(decide(study))), parse_float=lambda text: round(float(text), 6))
         for model in found["models"]:
             model["slices"] = sorted(model["slices"].items())
             model["notes"] = [note for note in model["notes"] if "--count" not in note]

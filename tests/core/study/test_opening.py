@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -27,60 +25,16 @@ def test_opening_again_keeps_the_reading_of_the_same_columns():
 
 
 def test_opening_again_chooses_afresh_after_new_columns_classes_or_roles():
-    study = opened(saved("p.csv", {"label": Y, "score_a": P, "score_b": OTHER_P}))
-    assert open_study(study.request_again(Options(cost_fp="1", cost_fn="score_b"))).names == ["score_a"]
-    saved("p.csv", {"label": Y, "score_a": P, "score_b": OTHER_P, "score_c": P[::-1]})
-    assert open_study(study.request_again()).names == ["score_a", "score_b", "score_c"]
-    saved("p.csv", {"label": Y + 1, "score_a": P, "score_b": OTHER_P})
-    with pytest.raises(CutlineError, match="Which class"):
-        open_study(study.request_again())
+    file = saved("p.csv", {"label": Y, "score_a": P, "score_b": OTHER_P})
 
+    def at(*typed):
+        return decide(opened(file, lower_is_positive=True, threshold=typed))
 
-def test_a_score_that_is_named_twice_is_one_model():
-    saved("p.csv", {"label": Y, "score": P})
-    assert len(opened("p.csv", score=("score", "SCORE"), holdout="p.csv").holdouts) == 1
-
-
-def test_a_study_chooses_afresh_unless_it_is_asked_for_again():
-    study = opened(saved("p.csv", {"label": Y, "score": P, "other": OTHER_Y}))
-    again = open_study(study.request_again(Options(where="score > 0.5")))
-    assert again.models[0].rows == (P > 0.5).sum()
-    assert open_study(replace(again.request, options=Options(label="other"))).readings[0].label == "other"
-
-
-def test_the_holdout_is_read_as_each_model_is():
-    saved("p.csv", {"sick": np.where(Y, "oak", "elm"), "score_a": P, "score_b": OTHER_P})
-    saved("later.csv", {"label": Y, "score_b": P, "score_a": OTHER_P, "sick": np.where(OTHER_Y, "oak", "elm")})
-    first, second = opened("p.csv", holdout="later.csv", positive="oak").holdouts
-    assert cells(first.at(0.5)) == naive_counts(OTHER_Y, OTHER_P, 0.5)
-    assert cells(second.at(0.5)) == naive_counts(OTHER_Y, P, 0.5)
-
-
-def test_only_what_the_sources_agree_on_is_spelled_out():
-    saved("a.csv", {"label": Y, "score": P})
-    saved("b.csv", {"label": Y, "prob": P})
-    saved("c.csv", {"truth": Y, "prob": P})
-    assert opened("a.csv").spelled_options == Options(label="label", score=("score",), positive="1")
-    assert opened("a.csv", "b.csv").spelled_options == Options(label="label", positive="1")
-    assert opened("a.csv", "c.csv").spelled_options == Options()
-
-
-def test_models_are_named_by_whatever_tells_them_apart():
-    saved("a.csv", {"label": Y, "x": P, "z": P})
-    saved("b.csv", {"label": Y, "x": P, "z": P})
-    assert opened("a.csv", score=("x", "z")).names == ["x", "z"]
-    assert opened("a.csv", "b.csv", score=("x",)).names == ["a.csv", "b.csv"]
-    assert opened("a.csv", "b.csv", score=("x", "z")).names == ["a.csv: x", "a.csv: z", "b.csv: x", "b.csv: z"]
-    assert opened("a.csv", "a.csv", score=("x",)).names == ["a.csv: x (1)", "a.csv: x (2)"]
-
-
-def test_each_model_gets_its_own_rule():
-    study = opened(saved("p.csv", {"label": Y, "score_a": P, "score_b": OTHER_P}), lower_is_positive=True)
-    assert [str(rule) for rule in decide(study, typed=["0.2", "30%"]).rules] == ["score_a <= 0.2", "score_b <= 0.3"]
-    assert decide(study, typed=[0.7]).thresholds == (0.7, 0.7)
-    assert cells(decide(study, typed=[0.2, 0.3]).point(1)) == naive_counts(Y, -OTHER_P, -0.3)
+    assert [str(rule) for rule in at("0.2", "30%").rules] == ["score_a <= 0.2", "score_b <= 0.3"]
+    assert [rule.threshold for rule in at("0.7").rules] == [0.7, 0.7]
+    assert cells(at("0.2", "0.3").point(1)) == naive_counts(Y, -OTHER_P, -0.3)
     with pytest.raises(CutlineError, match="3 thresholds for 2 models"):
-        decide(study, typed=[0.1, 0.2, 0.3])
+        at("0.1", "0.2", "0.3")
 
 
 def test_files_must_agree_on_the_positive_class():

@@ -50,6 +50,6 @@ async def test_models_that_share_a_column_are_named_beside_it():
     async with opened(saved("p.csv", stacked)) as app:
         await app.press("m")
         assert "B: linear's score ≥ 0.5" in app.text
-        assert "score >= 0.5 means 1 (linear in p.csv)" in farewell(app.view.decision)
+        assert "score >= 0.5 means class 1 (linear in p.csv)" in farewell(app.view.decision)
         await app.press("n")
         assert re.search("Rows +600 read: 300 used, 300 of other models", app.text)

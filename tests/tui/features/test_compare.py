@@ -5,13 +5,11 @@ from tests.tui.driving import P, Y, opened
 async def test_each_model_has_its_own_threshold():
     async with opened(sample="fraud") as app:
         await app.press("5", "m", "pageup")
-        assert app.view.decision.thresholds[0] == 0.5 < app.view.decision.thresholds[1]
+        assert app.view.decision.rules[0].threshold == 0.5 < app.view.decision.rules[1].threshold
         await app.answer("b", "max recall where fpr <= 1%")
         assert "DeLong, paired" in app.text
-        assert all(
-            0.008 < m.at(t).fpr <= 0.01
-            for m, t in zip(app.view.study.models, app.view.decision.thresholds, strict=True)
-        )
+        first, second = app.view.decision.rules
+        assert (first.threshold, second.threshold) == (0.5, app.view.model.choose(app.view.goal).threshold)
 
 
 async def test_a_marker_that_points_the_other_way_can_be_added_and_stays_so():

@@ -44,7 +44,7 @@ async def test_the_words_follow_the_keys_from_start_to_finish():
         await app.press("enter")
         assert "Tour" not in app.text
         assert 0.9 <= app.view.point.recall < 0.92
-        assert not app.view.pins
+        assert not app.view.pinned
 
 
 @pytest.mark.parametrize("way_back", ["space", "enter", "backspace", "escape"])
@@ -65,7 +65,7 @@ async def test_rare_positives_sink_pr_and_leave_roc(way_back):
 async def test_escape_leaves_no_pin_and_gives_the_keys_back():
     async with opened() as app:
         await app.press("?", "t", "enter", "escape")
-        assert not app.view.pins
+        assert not app.view.pinned
         await app.press("enter")
         assert "Tour" not in app.text
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cutline.report.csv_format import as_csv
+from cutline.report.files import folder_of
 from cutline.report.json_format import as_json
 from cutline.report.markdown_format import as_markdown
 from cutline.report.record import Verdict
@@ -30,11 +31,12 @@ def render(
     format: str,
     look: Look,
     verdicts: Sequence[Verdict] = (),
+    destination: Path | None = None,
 ) -> str:
     """The decision as "text", "json", "markdown" or "csv"."""
     if format == "csv":
         return as_csv(decision)
-    record = record_of(decision, verdicts)
+    record = record_of(decision, verdicts, folder_of(destination))
     if format == "json":
         return as_json(record)
     if format == "markdown":

@@ -2,7 +2,7 @@
 
 from textwrap import wrap
 
-from cutline.base.text import amount, class_in_words, inert, rate
+from cutline.base.text import amount, class_in_words, exact, inert, rate
 from cutline.evaluation import Evaluation
 from cutline.metrics.counts import CELLS
 from cutline.metrics.point import Point
@@ -10,7 +10,8 @@ from cutline.metrics.table import METRICS
 from cutline.report.command import command_for
 from cutline.report.figures.curves import PR, ROC
 from cutline.report.record import Record
-from cutline.report.sections import Section, sections_of
+from cutline.report.section import Section
+from cutline.report.sections import sections_of
 from cutline.study.decision import Decision
 from cutline_tui.drawing.curves import curve_chart, curve_title
 from cutline_tui.drawing.lines import plain
@@ -64,6 +65,9 @@ def farewell(decision: Decision) -> str:
             counts += f" ({model.unit_of(None)})"
         rows.append(f"{decision.rules[index]} means {class_in_words(model.positive)} ({whose}): {counts}")
         rows.append(_headline(model, point))
+        if band := decision.band(index):
+            found = f"{amount(band.positives)} of them {class_in_words(model.positive)}"
+            rows.append(f"Review from {exact(band.loose.threshold)}: {amount(band.size)} more, {found}")
     if command := command_for(decision):
         rows.append(command)
     return "\n".join(map(inert, rows))

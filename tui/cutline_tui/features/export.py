@@ -88,7 +88,7 @@ def _contents_of(path: Path, host: Host) -> Prepare:
     if host.tab.listed_rows and suffix in (".csv", ".jsonl"):
         return partial(_rows, suffix)
     if format_of(path) != "text":
-        return partial(_decision, format_of(path))
+        return partial(_decision, format_of(path), path)
     suffixes = dict.fromkeys(Path(name).suffix for name in _offers(host))
     raise CutlineError(f"End the name with {', '.join(suffixes)}.")
 
@@ -112,11 +112,11 @@ async def _rows(suffix: str, host: Host) -> Write:
     return lambda file, progress: write_rows(view.dataset, listed_rows(view, progress), file, progress)
 
 
-async def _decision(format: str, host: Host) -> Write:
+async def _decision(format: str, path: Path, host: Host) -> Write:
     from cutline_tui.drawing.formats import render
 
-    decision = host.view.decision
-    return lambda file, _: file.write(render(decision, format, host.look).encode())
+    decision = host.view.decision.as_saved()
+    return lambda file, _: file.write(render(decision, format, host.look, destination=path).encode())
 
 
 async def _save(host: Host, name: str, path: Path, prepare: Prepare) -> None:

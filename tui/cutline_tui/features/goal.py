@@ -6,7 +6,6 @@ from functools import partial
 from cutline.decision.goals import DEFAULT_GOAL, parse_goal
 from cutline.decision.needs import as_goal
 from cutline.metrics.table import METRICS
-from cutline.study.decision import decide
 from cutline_tui.state.view import View
 from cutline_tui.widgets.dialogs import Field, Form, Next, Preset
 from cutline_tui.widgets.feature import Host, Key
@@ -45,7 +44,7 @@ async def _ask(host: Host) -> None:
         goal = parse_goal(as_goal(text)).text
         return partial(
             host.session.compute_view,
-            lambda _: view.decided(decide(view.study, goal)),
+            lambda _: view.decided(view.decision.by_goal(view.active, goal).exact()),
         )
 
     field = Field(placeholder=DEFAULT_GOAL, complete=_complete)
@@ -54,7 +53,7 @@ async def _ask(host: Host) -> None:
 
 def _presets(view: View) -> list[Preset]:
     meanings = {**_GOALS_WITH_COSTS, **_COMMON_GOALS} if view.has_costs else _COMMON_GOALS
-    if current := view.decision.goal:
+    if current := view.goal:
         meanings = {current: "The present goal", **meanings}
     return [Preset(meaning.ljust(_MEANING_WIDTH) + goal, [goal]) for goal, meaning in meanings.items()]
 

@@ -27,7 +27,7 @@ def _fields(view: View) -> Iterator[tuple[str, str]]:
         yield "Note", note
     for need in needs_of_notice(view):
         if expected := view.results.of(need):
-            yield "Goal", f"{view.decision.goal}: {expected.range_in_words}"
+            yield "Goal", f"{view.goal}: {expected.range_in_words}"
     for area, ends in model.bounds.items():
         yield (
             f"Bounds on {SUMMARIES[area].label}",

@@ -1,15 +1,13 @@
 """Pinning the rules, so that every tab shows what changes against them."""
 
-from dataclasses import replace
-
 from cutline.base.text import exact
 from cutline_tui.state.view import View
 from cutline_tui.widgets.feature import Hint, Key, changing
 
 
 def _toggle(view: View) -> View:
-    rules = view.decision.rules
-    return replace(view, pins=() if view.pins == rules else rules)
+    here = view.pinned_on_this_score
+    return view.with_pin(here is None or here.threshold != view.threshold)
 
 
 KEY = Key(

@@ -111,8 +111,8 @@ def _chart(plot: Tradeoff, model: Evaluation, size: tuple[int, int], style: Plot
 def _draw(slot: int, view: View, space: Space) -> list[Line]:
     plot = _plot_in(slot, view)
     markers = plot.markers(view.point)
-    if view.pinned:
-        markers = plot.markers(view.pinned, Mark.PINNED) + markers
+    if view.pinned_on_this_score:
+        markers = plot.markers(view.pinned_on_this_score, Mark.PINNED) + markers
     title = _title(plot, view.point, _letters(plot, space.width))
     chart = _chart(plot, view.model, space.size, space.look.plot, view.zoom)
     cursor = plot.x_of(view.point)

@@ -10,7 +10,7 @@ _PATIENCE = 0.1
 def expectation(view: View) -> Need[OnNewData | None] | None:
     """None unless a goal chose the threshold, and the rows can be resampled."""
     decision, active = view.decision, view.active
-    if decision.goal is None or view.model.uncertainty.obstacle:
+    if view.goal is None or view.model.uncertainty.obstacle:
         return None
-    inputs = (view.model, decision.goal, view.threshold)
+    inputs = (view.model, view.choice.by_goal)
     return Need("expectation", inputs, lambda _: decision.on_new_data(active), _PATIENCE)

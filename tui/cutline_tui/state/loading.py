@@ -2,46 +2,29 @@
 
 from dataclasses import replace
 
-from cutline.base.errors import CutlineError
 from cutline.base.progress import Progress
-from cutline.study.decision import Decision, decide
+from cutline.study.carrying import carried_over, matching_models
+from cutline.study.decision import decide
 from cutline.study.opening import open_study
 from cutline.study.request import Request
-from cutline.study.study import Study
 from cutline_tui.state.view import View
 
 
 def first_view(request: Request, progress: Progress) -> View:
     """The data, at the request's goal or thresholds."""
     study = open_study(request, progress)
-    decision = decide(study, request.options.goal, request.options.threshold)
-    return _warmed(View.of(decision), progress)
+    return _warmed(View.of(decide(study)), progress)
 
 
 def reloaded_view(view: View, request: Request, progress: Progress) -> View:
-    """Other rows or settings under the same rules. If the models are no longer the same, it starts afresh."""
+    """Other rows or settings under the same rules, for the models that are still there."""
     study = open_study(request, progress)
-    if _identities(study) != _identities(view.study):
-        return _warmed(View.of(decide(study)), progress)
-    if view.pins:
-        study = study.exact_at(view.pins)
-    decision = replace(decide(study, typed=view.decision.thresholds), defaults=view.decision.defaults)
-    if view.decision.goal is not None:
-        decision = _explained_by(view.decision.goal, decision)
+    decision = carried_over(view.decision, study, progress)
+    now_at = {before: index for index, before in matching_models(view.study, study).items()}
+    if not now_at:
+        return _warmed(View.of(decision), progress)
+    view = replace(view, active=now_at.get(view.active, 0))
     return _warmed(view.decided(decision).for_other_rows(), progress)
-
-
-def _identities(study: Study) -> list[tuple[str, str]]:
-    return [(model.name, model.positive) for model in study.models]
-
-
-def _explained_by(goal: str, decision: Decision) -> Decision:
-    """The goal still explains the rules if it would choose them again, as it does when a holdout is added."""
-    try:
-        again = decide(decision.study, goal)
-    except CutlineError:
-        return decision
-    return again if again.rules == decision.rules else decision
 
 
 def _warmed(view: View, progress: Progress) -> View:

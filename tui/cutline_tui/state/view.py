@@ -11,7 +11,9 @@ from cutline.datasets.dataset import Dataset
 from cutline.decision.rule import Rule
 from cutline.evaluation import Evaluation
 from cutline.metrics.point import Point
-from cutline.study.decision import Decision
+from cutline.study.against import is_same_model
+from cutline.study.baseline import Baseline
+from cutline.study.decision import Choice, Decision
 from cutline.study.study import Study
 from cutline_tui.state.jobs import Status
 from cutline_tui.state.results import Outcomes
@@ -35,8 +37,6 @@ class View:
     decision: Decision
     anchors: tuple[Rule, ...]
     """For each model, the last rule that was not reached by stops. It is an extra stop."""
-    pins: tuple[Rule, ...] = ()
-    """For each model, the rule to show changes against, or none at all."""
     active: int = 0
     """The index of the model that the keys move."""
     last_goal: str | None = None
@@ -104,12 +104,28 @@ class View:
     def point(self) -> Point:
         return self.decision.point(self.active)
 
+    @property
+    def choice(self) -> Choice:
+        return self.decision.choices[self.active]
+
+    @property
+    def goal(self) -> str | None:
+        """The one that chose the threshold, if one did."""
+        return self.choice.by_goal.goal if self.choice.by_goal else None
+
     @cached_property
+    def baseline(self) -> Baseline | None:
+        """The pin, which keeps its own model."""
+        return self.decision.baseline_for(self.active)
+
+    @property
     def pinned(self) -> Point | None:
-        """The point under the pinned rule, if there is one."""
-        if not self.pins:
-            return None
-        return self.model.at(self.pins[self.active].threshold)
+        return self.baseline.point if self.baseline else None
+
+    @property
+    def pinned_on_this_score(self) -> Point | None:
+        """The pin, if its threshold has a place along the active model's scores."""
+        return self.pinned if self.baseline and is_same_model(self.model, self.baseline) else None
 
     @cached_property
     def held_out(self) -> Point | None:
@@ -141,7 +157,15 @@ class View:
 
     def decided(self, decision: Decision) -> "View":
         """Take on every model's rule from a new decision."""
-        return replace(self, decision=decision, anchors=decision.rules, last_goal=decision.goal or self.last_goal)
+        reached = decision.choices[self.active].by_goal
+        return replace(
+            self, decision=decision, anchors=decision.rules, last_goal=reached.goal if reached else self.last_goal
+        )
+
+    def with_pin(self, pinned: bool) -> "View":
+        """Make the active model's rule the baseline, or have none."""
+        decision = self.decision.pinning(self.active) if pinned else replace(self.decision, baseline=None)
+        return replace(self, decision=decision)
 
     def with_study(self, study: Study) -> "View":
         """The same rules, on a study of the same models."""
@@ -150,8 +174,7 @@ class View:
     def at(self, threshold: float, anchor: bool = True) -> "View":
         """Move the active model's threshold, which no goal then explains."""
         rule = self.model.rule_at(threshold)
-        rules = self._with_active(self.decision.rules, rule)
-        decision = Decision(self.study, rules, defaults=self.decision.defaults - {self.active})
+        decision = self.decision.with_choice(self.active, self.choice.at(threshold))
         anchors = self._with_active(self.anchors, rule) if anchor else self.anchors
         return replace(self, decision=decision, anchors=anchors)
 

@@ -45,12 +45,12 @@ def _at_most(lines: list[Line], most: int, width: int) -> list[Line]:
 
 
 def _goal(view: View, space: Space) -> list[Line]:
-    decision = view.decision
-    if decision.unmet:
-        return paragraph(" ".join(decision.unmet), space.width, "warning")
-    if not decision.goal:
+    reached = view.choice.by_goal
+    if reached is None:
         return []
-    goal = f"Goal: {space.look.comparisons(decision.goal)}"
+    if reached.unmet:
+        return paragraph(reached.unmet, space.width, "warning")
+    goal = f"Goal: {space.look.comparisons(reached.goal)}"
     wordings = [goal]
     for need in needs_of_notice(view):
         if expected := view.results.of(need):

@@ -39,7 +39,7 @@ class Cursor(TabState):
 
 def cells_on_offer(view: View) -> list[str]:
     """The matrix's cells and, with a pin, the rows that have changed sides."""
-    return [cell for cell in CELL_TITLES if cell != FLIPPED or view.pins]
+    return [cell for cell in CELL_TITLES if cell != FLIPPED or view.pinned_on_this_score]
 
 
 def _orders_on_offer(view: View) -> list[str]:
@@ -97,8 +97,8 @@ def _rank(dataset: Dataset, progress: Progress) -> ScoredRows:
 def by_score(view: View, rows: ScoredRows, cell: str) -> Listing:
     """A cell's rows. This does no work that grows with the data."""
     nearest = order_of(view) == NEAREST
-    if cell == FLIPPED:
-        pinned_cut = view.model.ranking.cut(view.pins[view.active].threshold)
+    if cell == FLIPPED and (pinned := view.pinned_on_this_score):
+        pinned_cut = view.model.ranking.cut(pinned.threshold)
         return rows.flipped(view.cut, pinned_cut, nearest)
     return rows.cell(cell, view.cut, nearest)
 
@@ -113,7 +113,7 @@ def count_listed(view: View) -> int | None:
 
 def by_cost(view: View, rows: ScoredRows) -> Need[Listing]:
     """The chosen cell's rows from the costliest down, which takes a sort."""
-    inputs = (view.model, cell_of(view), view.cut, view.pins)
+    inputs = (view.model, cell_of(view), view.cut, view.baseline)
     return Need("rows by cost", inputs, lambda _: in_order(view, rows), patience=0.005)
 
 

@@ -44,8 +44,7 @@ class _Tour:
     def entered(self, view: View) -> View:
         """Each step starts from the same screen, wherever the last one was left."""
         view = view.at(view.model.starting_threshold)
-        pins = view.decision.rules if self.step.pins else ()
-        return replace(view, tab=0, zoom=False, pins=pins).with_state(Narration(self))
+        return replace(view, tab=0, zoom=False).with_pin(self.step.pins).with_state(Narration(self))
 
     # What it shows
 
@@ -96,8 +95,8 @@ class _Tour:
             await host.session.compute_view(partial(_at_prevalence, view, RARE))
 
     async def _leave(self, host: Host) -> None:
-        pins = () if self.step.pins else host.view.pins
-        await self._show(host, replace(host.view, pins=pins).with_state(Narration()))
+        view = host.view.with_pin(False) if self.step.pins else host.view
+        await self._show(host, view.with_state(Narration()))
 
     async def _show(self, host: Host, view: View) -> None:
         """Cats are rare only within their own step."""

@@ -69,7 +69,8 @@ def _caption(view: View, cell: str) -> Span:
 
 def _axis(view: View, histograms: Histograms, cursor: int) -> Line:
     """A mark gives way to a tick's label, which it would turn into another number."""
-    marks = {histograms.column_of(view.pinned.threshold): _PIN} if view.pinned else {}
+    pinned = view.pinned_on_this_score
+    marks = {histograms.column_of(pinned.threshold): _PIN} if pinned else {}
     marks[cursor] = _CURSOR
     spans: list[Span] = []
     drawn = 0
