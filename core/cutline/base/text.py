@@ -14,6 +14,7 @@ MAX_LISTED = 12
 _BREAKS = re.compile("[\t\n\r\u2028\u2029]")
 # Controls, the marks that reorder a line, and the surrogates that undecodable file names carry.
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_TELLING_LABEL = re.compile(r"(?i)(?!.*(label|true|truth|target|class|gold|actual)|y\b|y_)[^\W\d]\w{2,9}")
 _COMMA_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 _LEADING_ZERO = re.compile(r"(?<![\d,])0(?=\.)")
 _PLAIN_IN_SHELL = frozenset(range(ord(" "), ord("~") + 1)) - frozenset(b"'\\")
@@ -74,9 +75,11 @@ def plural(number: int, noun: str) -> str:
     return f"{number:,} {noun}{ending}"
 
 
-def class_in_words(name: str) -> str:
-    """A class as a sentence can have it. A bare 1 would read as a count."""
-    return f"class {name}" if name.lstrip("-").isdigit() else name
+def class_in_words(name: str, label: str = "") -> str:
+    """A class as a sentence can have it. A bare 1 would read as a count, so it takes a telling column's name."""
+    if not name.lstrip("-").isdigit():
+        return name
+    return f"{label}={name}" if _TELLING_LABEL.fullmatch(label) else f"class {name}"
 
 
 def shell_word(text: str) -> str:

@@ -45,8 +45,8 @@ class OnNewData:
     def range_in_words(self) -> str:
         low, high = map(exact, self.threshold_interval)
         if low == high:
-            return f"other samples would choose {low} too"
-        return f"other samples would choose {low} to {high}"
+            return f"similar data would give {low} too"
+        return f"similar data would give {low} to {high}"
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ def review_facts(model: ModelRecord) -> Iterator[str]:
     size = amount(review.positives + review.negatives)
     yield (
         f"Review: from {exact(review.cut.threshold)} to the threshold, {size} {model.unit or 'rows'} "
-        f"({percent(review.share)}), {amount(review.positives)} of them {class_in_words(model.positive)}. "
+        f"({percent(review.share)}), {amount(review.positives)} of them {class_in_words(model.positive, model.label)}. "
         f"With those, recall is {rate(review.cut.metrics['recall'])}"
     )
     if review.goal:

@@ -46,7 +46,9 @@ def _title(model: ModelRecord) -> str:
 
 
 def _facts(model: ModelRecord) -> tuple[str, ...]:
-    facts = [f"Rule: {model.score} {model.rule} {exact(model.threshold)} means {class_in_words(model.positive)}"]
+    facts = [
+        f"Rule: {model.score} {model.rule} {exact(model.threshold)} means {class_in_words(model.positive, model.label)}"
+    ]
     if model.is_default:
         facts.append(_DEFAULT)
     if model.goal:
@@ -54,14 +56,14 @@ def _facts(model: ModelRecord) -> tuple[str, ...]:
     if model.on_new_data:
         facts.append(f"Range: {model.on_new_data.range_in_words}")
     facts += review_facts(model)
-    facts.append(f"Data: {_size(model.results, model.positive)} in {model.label}")
+    facts.append(f"Data: {_size(model.results, model)} in {model.label}")
     if model.unit:
         facts.append(f"Counts: TP, FP, FN, TN and Flagged are {model.unit}, and not numbers of rows")
     facts += [f"Note: {note}" for note in model.notes]
     for area, ends in model.bounds.items():
         facts.append(f"Bounds: {SUMMARIES[area].label} lies within {span(ends, 6)}")
     if holdout := model.holdout:
-        size = _size(holdout.results, model.positive)
+        size = _size(holdout.results, model)
         facts.append(f"Holdout: {holdout.source}, {size}, at the same threshold")
         if holdout.goal_met is not None:
             facts.append(f"Goal on the holdout: its conditions {'still hold' if holdout.goal_met else 'do not hold'}")
@@ -69,8 +71,8 @@ def _facts(model: ModelRecord) -> tuple[str, ...]:
     return tuple(facts)
 
 
-def _size(results: Results, positive: str) -> str:
-    return f"{plural(results.rows, 'row')}, {results.positives:,} of them {class_in_words(positive)}"
+def _size(results: Results, model: ModelRecord) -> str:
+    return f"{plural(results.rows, 'row')}, {results.positives:,} of them {class_in_words(model.positive, model.label)}"
 
 
 def _with_holdout(model: ModelRecord) -> list[Results]:
@@ -83,7 +85,7 @@ def _matrix(model: ModelRecord) -> tuple[Row, ...]:
     def cells(*names: str) -> list[str]:
         return [f"{name.upper()} {amount(results.counts[name])}" for results in _with_holdout(model) for name in names]
 
-    positive, negative = class_in_words(model.positive), class_in_words(model.negative)
+    positive, negative = class_in_words(model.positive, model.label), class_in_words(model.negative, model.label)
     calls = [f"says {positive}", f"says {negative}"]
     if model.holdout:
         calls += [f"holdout {call}" for call in calls]
@@ -147,7 +149,12 @@ def _figure(results: Results, name: str) -> float | None:
 
 def _calibration(model: ModelRecord) -> Section:
     rows: list[Row] = [
-        ("Scores", "Weight" if model.unit else "Rows", "Mean score", f"Share {class_in_words(model.positive)}")
+        (
+            "Scores",
+            "Weight" if model.unit else "Rows",
+            "Mean score",
+            f"Share {class_in_words(model.positive, model.label)}",
+        )
     ]
     for each in model.calibration:
         scores = f"{each.low:.6g} to {each.high:.6g}"

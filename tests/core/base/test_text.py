@@ -70,3 +70,9 @@ def test_wording(word, arguments, expected):
 )
 def test_typed_numbers(typed, number):
     assert text.typed_number(typed) == number
+
+
+def test_a_class_that_is_a_number_takes_a_telling_columns_name():
+    labels = ("churned", "y_true", "Label", "y", "a_very_long_name")
+    assert [text.class_in_words("1", label) for label in labels] == ["churned=1", *["class 1"] * 4]
+    assert text.class_in_words("spam", "kind") == "spam"

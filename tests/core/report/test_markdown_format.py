@@ -188,7 +188,7 @@ def test_the_sentences_around_the_tables():
         "## score in now.csv",
         "- Rule: score >= 0.5 means oak\n"
         "- Goal: max f1 where tp > 2\n"
-        "- Range: other samples would choose 0.5 to 0.9\n"
+        "- Range: similar data would give 0.5 to 0.9\n"
         "- Data: 3 rows, 2 of them oak in label\n"
         "- Note: Shared.\n"
         "- Bounds: ROC AUC lies within 0.250000–0.750000\n"

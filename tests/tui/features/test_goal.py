@@ -11,7 +11,7 @@ async def test_goal_pin_and_export():
         assert cells(app.view.point) == (174, 55, 21, 155)
         assert "TP +16 FP +19" in app.text
         low, high = app.view.model.on_new_data("max f1").threshold_interval
-        assert f"other samples would choose {low} to {high}" in app.text
+        assert f"similar data would give {low} to {high}" in app.text
         await app.press("e", "enter")
         record = json.loads(Path("decision.json").read_text())
         assert (record["goal"], record["models"][0]["counts"]["tp"]) == ("max f1", 174)

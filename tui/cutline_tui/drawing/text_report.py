@@ -63,10 +63,10 @@ def farewell(decision: Decision) -> str:
         whose = model.source if model.name == model.score else f"{model.name} in {model.source}"
         if not model.whole:
             counts += f" ({model.unit_of(None)})"
-        rows.append(f"{decision.rules[index]} means {class_in_words(model.positive)} ({whose}): {counts}")
+        rows.append(f"{decision.rules[index]} means {class_in_words(model.positive, model.label)} ({whose}): {counts}")
         rows.append(_headline(model, point))
         if band := decision.band(index):
-            found = f"{amount(band.positives)} of them {class_in_words(model.positive)}"
+            found = f"{amount(band.positives)} of them {class_in_words(model.positive, model.label)}"
             rows.append(f"Review from {exact(band.loose.threshold)}: {amount(band.size)} more, {found}")
     if command := command_for(decision):
         rows.append(command)

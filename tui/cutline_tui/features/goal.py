@@ -32,8 +32,8 @@ _GOALS_WITH_COSTS = {
 }
 _MEANING_WIDTH = 30
 _HINT = (
-    "Choose below, or type what you need, such as recall >= 90%. "
-    "A full goal is max or min a metric, with any conditions after where, joined by and."
+    'Choose below, or type what you need, such as "recall >= 90%". '
+    'You can also state a whole goal: "max precision where recall >= 90% and flagged <= 500".'
 )
 
 

@@ -139,8 +139,8 @@ def _guide(model: Evaluation, progress: Progress) -> Text:
 
 def _names(model: Evaluation) -> dict[str, str]:
     names = {
-        "positive": class_in_words(model.positive),
-        "negative": class_in_words(model.negative),
+        "positive": class_in_words(model.positive, model.label),
+        "negative": class_in_words(model.negative, model.label),
         "score": model.score,
     }
     return {role: clip(name, _LONGEST_NAME) for role, name in names.items()}

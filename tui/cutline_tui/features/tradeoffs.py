@@ -141,7 +141,7 @@ def _title(plot: Tradeoff, point: Point, letters: int | None) -> Line:
 def _legends(plot: Tradeoff) -> list[str]:
     """The longest first."""
     if plot is NET_BENEFIT:
-        return [f"{TREAT_ALL_LETTER} {words}" for words in ("treat all · dots none", "treat all", "all")]
+        return [f"{TREAT_ALL_LETTER} {words}" for words in ("flag all · dots: flag none", "flag all", "all")]
     return ["dots: chance" if plot.by_share else ""]
 
 

@@ -16,6 +16,8 @@ from cutline_tui.widgets.progress import gauge
 HintsFor = Callable[[View, Size], Iterable[Hint]]
 
 _GAUGE_WIDTH = 12
+_ARROWS_IN_WORDS = {"←→": "Left/Right", "↑↓": "Up/Down"}
+"""Their stand-ins in ASCII, such as < and >, are other keys."""
 
 
 def footer(hints_for: HintsFor, last_hints: Sequence[Hint]) -> Panel:
@@ -36,7 +38,10 @@ def _draw(hints_for: HintsFor, last_hints: tuple[Hint, ...], view: View, space: 
         return [_progress(view.waiting_for, space.width)]
     if narrator := narrator_of(view):
         return [narrator.footer(view, space)]
-    return [_as_many_as_fit(tuple(hints_for(view, space.screen)), last_hints, space.width)]
+    hints = tuple(hints_for(view, space.screen))
+    if space.look.ascii_only:
+        hints = tuple(Hint(_ARROWS_IN_WORDS.get(cap, cap), meaning) for cap, meaning in hints)
+    return [_as_many_as_fit(hints, last_hints, space.width)]
 
 
 def _progress(status: Status, width: int) -> Line:

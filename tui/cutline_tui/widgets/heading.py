@@ -62,9 +62,9 @@ def _is_on_an_engine(view: View) -> bool:
 
 def _facts(model: Evaluation, room: int) -> str:
     size = plural(model.rows, "row")
-    positives = _class_size(model.positives, model.positive)
-    negatives = _class_size(model.rows - model.positives, model.negative)
-    columns = f"{clip(model.label, _LONGEST_LABEL)} ← {clip(model.name, _LONGEST_SCORE)}"
+    positives = _class_size(model.positives, model.positive, model.label)
+    negatives = _class_size(model.rows - model.positives, model.negative, model.label)
+    columns = f"{clip(model.label, _LONGEST_LABEL)} by {clip(model.name, _LONGEST_SCORE)}"
     wordings = (
         f" · {size} · {positives}, {negatives} · {columns}",
         f" · {positives}, {negatives} · {columns}",
@@ -74,9 +74,9 @@ def _facts(model: Evaluation, room: int) -> str:
     return first_that_fits(wordings, room)
 
 
-def _class_size(count: int, name: str) -> str:
-    in_words = class_in_words(name)
-    link = " " if in_words == name else " of "
+def _class_size(count: int, name: str, label: str) -> str:
+    in_words = class_in_words(name, label)
+    link = " " if in_words == name else " are "
     return f"{count:,}{link}{clip(in_words, _LONGEST_CLASS)}"
 
 

@@ -27,6 +27,8 @@ _CSS = """
 """
 _SELECTION = Selection("metric", selection.move, "explain")
 
+_TOUR = Hint("? t", "tour")
+
 _FEWEST_FOR_NUMBERS = 6
 _MOST_FOR_NUMBERS = 21
 _SHARE_FOR_NUMBERS = 0.36
@@ -63,6 +65,8 @@ def _needs(view: View, room: Room) -> Iterator[Need[object]]:
 
 
 def _hints(view: View, screen: Size) -> Iterator[Hint]:
+    if generate.recipe_of(view) is not None:
+        yield _TOUR
     yield threshold.TYPE.hint
     yield goal.KEY.hint
     yield _SELECTION.hint

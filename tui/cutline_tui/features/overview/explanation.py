@@ -21,8 +21,8 @@ def draw(view: View, space: Space) -> list[Line]:
         template = metric.meaning
         result = f" = {metric.show(value)}"
     meaning = template.format(
-        positive=clip(class_in_words(view.model.positive), _LONGEST_CLASS),
-        negative=clip(class_in_words(view.model.negative), _LONGEST_CLASS),
+        positive=clip(class_in_words(view.model.positive, view.model.label), _LONGEST_CLASS),
+        negative=clip(class_in_words(view.model.negative, view.model.label), _LONGEST_CLASS),
     )
     if metric.kind == "amount" and not metric.needs_costs and not view.model.whole:
         meaning = f"{view.model.unit_of(value)}, not a number of rows: {meaning}"
@@ -40,7 +40,8 @@ def draw(view: View, space: Space) -> list[Line]:
 
     if space.height == 1:
         ending = f": {meaning}"
-        formula = first_that_fits(wordings, room - cells(ending))
+        # The meaning matters most, and the list already has the value.
+        formula = first_that_fits((*wordings, working, ""), room - cells(ending))
         return [((name, "accent"), (formula, "text"), (ending, "muted"))]
     formula = first_that_fits(wordings, room)
     sentence = f"{meaning[0].upper()}{meaning[1:]}."

@@ -45,10 +45,10 @@ def draw(view: View, space: Space) -> list[Line]:
     layout = _layout(view.model, space.width, space.height - len(footnotes))
 
     body = [_calls(view.model, layout)]
-    body += _actual_class(view, metric, class_in_words(view.model.positive), POSITIVES, layout)
+    body += _actual_class(view, metric, class_in_words(view.model.positive, view.model.label), POSITIVES, layout)
     if layout.cell_height > 1:
         body.append(BLANK)
-    body += _actual_class(view, metric, class_in_words(view.model.negative), NEGATIVES, layout)
+    body += _actual_class(view, metric, class_in_words(view.model.negative, view.model.label), NEGATIVES, layout)
     body += footnotes
 
     padding = [BLANK] * ((space.height - BORDERS - len(body)) // 2)
@@ -65,7 +65,9 @@ def draw(view: View, space: Space) -> list[Line]:
 
 
 def _layout(model: Evaluation, width: int, height: int) -> _Layout:
-    wordy_name_width = max(cells(class_in_words(name)) for name in (model.positive, model.negative)) + _AROUND_A_CLASS
+    wordy_name_width = (
+        max(cells(class_in_words(name, model.label)) for name in (model.positive, model.negative)) + _AROUND_A_CLASS
+    )
     room = width - BORDERS - _GAPS
     left_by_counts = room - 2 * (_BEFORE_A_COUNT + _longest_count(model))
     a_third = (width - BORDERS) // 3
@@ -86,8 +88,8 @@ def _longest_count(model: Evaluation) -> int:
 
 def _calls(model: Evaluation, layout: _Layout) -> Line:
     verb = "says" if layout.wordy_name_width <= layout.cell_width else "→"
-    positive = centre(f"{verb} {class_in_words(model.positive)}", layout.cell_width)
-    negative = centre(f"{verb} {class_in_words(model.negative)}", layout.cell_width)
+    positive = centre(f"{verb} {class_in_words(model.positive, model.label)}", layout.cell_width)
+    negative = centre(f"{verb} {class_in_words(model.negative, model.label)}", layout.cell_width)
     return styled(f"{' ' * layout.margin}{positive} {negative} ", "muted")
 
 

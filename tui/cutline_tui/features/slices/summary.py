@@ -1,6 +1,6 @@
 """The tab's findings in words."""
 
-from cutline.base.text import percent, plural, quoted
+from cutline.base.text import class_in_words, percent, plural, quoted
 from cutline.statistics.slices import Weakness
 from cutline_tui.drawing.text import clip
 from cutline_tui.features import generate
@@ -46,9 +46,9 @@ def verdict(view: View, column: str) -> tuple[str, str]:
 def _what_is_wrong(view: View, weakness: Weakness) -> str:
     ours, theirs = percent(weakness.rate), percent(weakness.rate_elsewhere)
     if weakness.metric == "recall":
-        positive = quoted(view.model.positive, _LONGEST_NAME)
+        positive = quoted(class_in_words(view.model.positive, view.model.label), _LONGEST_NAME)
         return f"there are more misses: {ours} of {positive} rows are caught, against {theirs} elsewhere"
-    negative = quoted(view.model.negative, _LONGEST_NAME)
+    negative = quoted(class_in_words(view.model.negative, view.model.label), _LONGEST_NAME)
     return f"there are more false alarms: {ours} of {negative} rows are flagged, against {theirs} elsewhere"
 
 

@@ -71,7 +71,7 @@ def _price(view: View) -> str:
     if cats < 0 or lions < 0:
         return f"{since} {plural(-lions, 'lion')} spared a false alarm, but {plural(-cats, 'more cat')} missed."
     if cats == lions == 0:
-        return "Want to catch more cats? Lower the threshold, and see what they cost."
+        return "Want to catch more cats? Press PgDn to lower the threshold, and see the cost."
     bargain = f"{since} {plural(cats, 'more cat')} caught for {plural(lions, 'more lion')} flagged"
     return f"{bargain}, {lions / cats:.1f} for each cat." if cats else f"{bargain}."
 
@@ -81,7 +81,7 @@ def _roc(view: View, original: Evaluation) -> Words:
     return Words(
         "ROC, on the left, is every threshold at once. Its top left corner is perfect.",
         f"● is yours: up {percent(point.recall)} (cats caught), across {percent(point.fpr)} (lions flagged).",
-        f"The dots are guessing. The area below, AUC {rate(view.model.roc_auc)}, "
+        f"Guessing gives the grey diagonal. The area under the blue curve, AUC {rate(view.model.roc_auc)}, "
         "is the chance that a random cat outscores a random lion.",
         Hint("PgUp PgDn", "slide ● along it"),
     )
@@ -96,7 +96,7 @@ def _precision_recall(view: View, original: Evaluation) -> Words:
         "PR, on the right, asks: as you catch more, can you still trust a flag?",
         reading,
         f"Its average height is AP, {rate(view.model.average_precision)}. "
-        "Guessing gives the dots, which lie at the share of animals that are cats.",
+        "Guessing gives the flat grey line, at the share of animals that are cats.",
         Hint("Home", "flag everything"),
     )
 
@@ -107,7 +107,7 @@ def _rarity(view: View, original: Evaluation) -> Words:
         return Words(
             "About half of these animals are cats. Fraud or disease is nearer 1 in 100.",
             f"Now AUC is {rate(model.roc_auc)} and AP is {rate(model.average_precision)}. "
-            "Which curve will survive rare cats?",
+            "Press Space to make cats rare.",
             "The model, its scores and the threshold will stay just as they are. Only the mix of animals will change.",
             Hint("Space", f"make cats {RARE} of animals"),
         )
@@ -126,14 +126,14 @@ def _goal(view: View, original: Evaluation) -> Words:
     point = view.point
     reading = f"At {exact(view.threshold)}, {percent(point.recall)} of cats are caught, "
     reading += f"and {percent(point.precision)} of flags are right."
-    aside = "A goal can also limit false alarms or the number of flags, or use what each mistake costs."
+    aside = "A goal can also limit false alarms or use costs. Next, 2 to 6 are the other tabs, and o opens your file."
     if view.decision.unmet:
         idea = "No threshold meets that goal, so this is the nearest."
         return Words(idea, reading, aside, Hint("b", "ask for less"))
     if view.decision.goal:
         idea = "That is the best threshold for your goal. ? explains each of the other tabs."
         return Words(idea, reading, aside, Hint("o", "open a file of your own"))
-    idea = "No threshold is best for everyone. Say what you need, and cutline finds it."
+    idea = "No threshold is best for everyone. Press b to say what you need."
     return Words(idea, reading, aside, Hint("b", "then ↓ to catch 90% of cats"))
 
 

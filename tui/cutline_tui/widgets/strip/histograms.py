@@ -51,7 +51,7 @@ class Histograms(NamedTuple):
 @remembered
 def histograms_of(model: Evaluation, width: int, height: int) -> Histograms:
     """One line for each class or, if `height` has room for more, the picture."""
-    names = [class_in_words(model.positive), class_in_words(model.negative)]
+    names = [class_in_words(model.positive, model.label), class_in_words(model.negative, model.label)]
     name_width = min(max(map(cells, names)), _LONGEST_CLASS, width // 4)
     columns = max(width - name_width - 3, 2)
     rows = (height - LINES_AROUND_BARS) // 2

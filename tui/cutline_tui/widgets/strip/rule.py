@@ -24,7 +24,7 @@ def _rule(view: View, space: Space) -> Line:
     if view.has_several_models:
         caption += f"{MODEL_LETTERS[view.active]}: "
     comparison = f" {space.look.comparisons(view.rule.operator)} {exact(view.threshold)}"
-    call = f" → {clip(class_in_words(model.positive), _LONGEST_CLASS)}"
+    call = f" means {clip(class_in_words(model.positive, model.label), _LONGEST_CLASS)}"
     room = min(space.width - cells(caption + comparison + call), space.width // 2)
     return (
         (caption, "muted"),
