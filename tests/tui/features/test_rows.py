@@ -54,3 +54,12 @@ async def test_the_score_is_shown_once():
         await app.press("3")
         assert re.search(r"place +score +id +label +│", app.text)
         assert "more column" not in app.text
+
+
+async def test_the_rows_in_review_are_a_list_of_their_own():
+    async with opened(sample="fraud", review=("0.1",)) as app:
+        await app.press("3", *"ffff")
+        size = int(app.view.decision.band(0).size)
+        assert "In review" in app.text
+        assert f" review {size} " in app.text
+        assert f"1 of {size} " in app.text

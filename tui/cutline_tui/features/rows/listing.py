@@ -12,11 +12,13 @@ from cutline_tui.state.results import Need
 from cutline_tui.state.view import TabState, View
 
 FLIPPED = "flipped"
+REVIEW = "review"
 CELL_TITLES = {
     "fn": "Missed",
     "fp": "False alarms",
     "tp": "Caught",
     "tn": "Left alone",
+    REVIEW: "In review",
     FLIPPED: "Flipped since the pin",
 }
 CONFIDENT = "most confident first"
@@ -38,8 +40,9 @@ class Cursor(TabState):
 
 
 def cells_on_offer(view: View) -> list[str]:
-    """The matrix's cells and, with a pin, the rows that have changed sides."""
-    return [cell for cell in CELL_TITLES if cell != FLIPPED or view.pinned_on_this_score]
+    """The matrix's cells, the rows in a review band and, with a pin, the rows that have changed sides."""
+    offered = {REVIEW: view.rule.review is not None, FLIPPED: view.pinned_on_this_score is not None}
+    return [cell for cell in CELL_TITLES if offered.get(cell, True)]
 
 
 def _orders_on_offer(view: View) -> list[str]:
@@ -100,6 +103,8 @@ def by_score(view: View, rows: ScoredRows, cell: str) -> Listing:
     if cell == FLIPPED and (pinned := view.pinned_on_this_score):
         pinned_cut = view.model.ranking.cut(pinned.threshold)
         return rows.flipped(view.cut, pinned_cut, nearest)
+    if cell == REVIEW and view.rule.review is not None:
+        return rows.flipped(view.cut, view.model.ranking.cut(view.rule.review), nearest)
     return rows.cell(cell, view.cut, nearest)
 
 
@@ -113,7 +118,7 @@ def count_listed(view: View) -> int | None:
 
 def by_cost(view: View, rows: ScoredRows) -> Need[Listing]:
     """The chosen cell's rows from the costliest down, which takes a sort."""
-    inputs = (view.model, cell_of(view), view.cut, view.baseline)
+    inputs = (view.model, cell_of(view), view.rule, view.baseline)
     return Need("rows by cost", inputs, lambda _: in_order(view, rows), patience=0.005)
 
 

@@ -87,7 +87,7 @@ def point_at(view: View, space: Space, cell: Offset) -> View:
 def _cell_choices(counts: dict[str, int], chosen: str) -> Line:
     spans = []
     for cell, count in counts.items():
-        name = cell if cell == listing.FLIPPED else cell.upper()
+        name = cell if cell in (listing.REVIEW, listing.FLIPPED) else cell.upper()
         spans.append((f" {name} {count:,} ", "selected" if cell == chosen else "muted"))
     return tuple(spans)
 
