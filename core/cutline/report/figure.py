@@ -46,6 +46,7 @@ class Mark(Enum):
     """What a marker stands for."""
 
     CURRENT = auto()
+    REVIEW = auto()
     PINNED = auto()
     OTHER_MODEL = auto()
     OBSERVED = auto()

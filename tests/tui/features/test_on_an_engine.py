@@ -32,6 +32,15 @@ async def test_the_app_on_an_engine(postgres, file):  # noqa: F811
         assert app.view.model.rows == 37_500
 
 
+async def test_a_review_cut_is_counted_exactly(postgres, file):  # noqa: F811
+    url, table = postgres
+    local = cutline.load(file, score="fine")
+    async with opened(url, table=table, score=("fine",), threshold=("0.9995",)) as app:
+        for keys in (["v", *"0.9993217", "enter"], ["left"], ["t", *"0.9991234", "enter"], ["v", "enter"]):
+            await app.press(*keys)
+            assert cells(app.view.band.loose) == cells(local.at(app.view.rule.review))
+
+
 @contextmanager
 def locked(url, table):
     import psycopg

@@ -65,8 +65,12 @@ class Chart:
         markers: Sequence[Marker] = (),
         cursor: float | None = None,
         corner: str = "",
+        band: Sequence[Marker] = (),
     ) -> list[Line]:
-        """The chart in its frame. `cursor` is an x value to rule a line at, and later markers cover earlier ones."""
+        """The chart in its frame. `cursor` is an x value to rule a line at, and later markers cover earlier ones.
+
+        Between the two ends of `band`, a lone curve takes the colour of review.
+        """
         if not self.drawable:
             why = message(
                 self._figure.why_empty,
@@ -76,9 +80,11 @@ class Chart:
             return box(why, self._width, self._height, plain(title))
 
         marked_rows: dict[int, list[Span]] = {}
-        overlay = self._cursor_cells(cursor) | self._marker_cells(markers)
+        overlay = self._band_cells(band) | self._cursor_cells(cursor) | self._marker_cells(markers)
         for (row, column), span in overlay.items():
-            marked_rows.setdefault(row, self._grid.rows[row].copy())[column] = span
+            if row not in marked_rows:
+                marked_rows[row] = self._grid.rows[row].copy()
+            marked_rows[row][column] = span
         body = self._body.copy()
         for row, spans in marked_rows.items():
             body[row] = self._framed(row, spans)
@@ -128,6 +134,21 @@ class Chart:
                 found[row, column] = _CURSOR
         return found
 
+    def _band_cells(self, ends: Sequence[Marker]) -> dict[tuple[int, int], Span]:
+        """A curve never turns back along x, so only in the ends' own columns can it be outside the band."""
+        places = list(self._marker_cells(ends))
+        if len(places) < len(ends) or not places:
+            return {}
+        (top, bottom), (first, last) = map(sorted, zip(*places, strict=True))
+        found = {}
+        for row, spans in enumerate(self._grid.rows):
+            inset = 0 if top <= row <= bottom else 1
+            for column in range(first + inset, last + 1 - inset):
+                character, role = spans[column]
+                if character != EMPTY and role != _REFERENCE:
+                    found[row, column] = (character, "review")
+        return found
+
     def _marker_cells(self, markers: Sequence[Marker]) -> dict[tuple[int, int], Span]:
         found = {}
         for marker in markers:
@@ -173,6 +194,8 @@ def _glyph(marker: Marker) -> Span:
     match marker.mark:
         case Mark.CURRENT:
             return "●", "accent"
+        case Mark.REVIEW:
+            return "◆", "review strong"
         case Mark.PINNED:
             return "◇", "strong"
         case Mark.OTHER_MODEL:

@@ -20,6 +20,7 @@ _COLOURS = {
         "positive": "#56b4e9",
         "negative": "#f0a030",
         "accent": "#f5e663",
+        "review": "#d2a8ff",
         "warning": "#f0a030",
         "model0": "#56b4e9",
         "model1": "#f0a030",
@@ -37,6 +38,7 @@ _COLOURS = {
         "positive": "#0063b0",
         "negative": "#b85400",
         "accent": "#a0158c",
+        "review": "#00705a",
         "warning": "#a34a00",
         "model0": "#0063b0",
         "model1": "#b85400",
@@ -53,6 +55,8 @@ _WITHOUT_COLOUR = {
     "accent": "bold",
     "warning": "bold",
     "selected": "reverse",
+    "band": "underline",
+    "moving": "reverse",
 }
 
 _HEAT_LEVELS = 5
@@ -60,6 +64,7 @@ _HEAT_COLOURS = {"right": "positive", "wrong": "negative"}
 _COOLEST_TINT = 0.1
 _TINT_PER_LEVEL = 0.085
 _SELECTED_TINT = 0.22
+_BAND_TINT = 0.16
 
 
 def themes() -> list[Theme]:
@@ -120,6 +125,10 @@ def _style_of_role(role: str, colours: dict[str, str]) -> Style:
         )
     if role == "selected":
         return _tint(colours, "positive", _SELECTED_TINT) + Style(bold=True)
+    if role == "band":
+        return _tint(colours, "review", _BAND_TINT)
+    if role == "moving":
+        return Style(reverse=True)
     if role == "strong":
         return Style(bold=True)
     if role == "accent":

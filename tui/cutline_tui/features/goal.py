@@ -44,10 +44,10 @@ async def _ask(host: Host) -> None:
         goal = parse_goal(as_goal(text)).text
         return partial(
             host.session.compute_view,
-            lambda _: view.decided(view.decision.by_goal(view.active, goal).exact()),
+            lambda _: view.decided(view.decision.by_goal(view.active, goal).exact()).moving(review=False),
         )
 
-    field = Field(placeholder=DEFAULT_GOAL, complete=_complete)
+    field = Field(placeholder=DEFAULT_GOAL, complete=complete)
     await host.ask(Form("Best threshold for a goal", _HINT, [field], check, _presets(view)))
 
 
@@ -58,7 +58,7 @@ def _presets(view: View) -> list[Preset]:
     return [Preset(meaning.ljust(_MEANING_WIDTH) + goal, [goal]) for goal, meaning in meanings.items()]
 
 
-def _complete(text: str) -> list[str]:
+def complete(text: str) -> list[str]:
     earlier = re.sub(r"[\w.]*$", "", text)
     begun = text.removeprefix(earlier).lower()
     starts_a_goal = not earlier.strip() and any(word.startswith(begun) for word in _FIRST_WORDS)

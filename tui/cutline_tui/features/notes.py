@@ -25,9 +25,7 @@ def _fields(view: View) -> Iterator[tuple[str, str]]:
         yield reason.role.capitalize(), f"{reason.choice}, because {reason.because}"
     for note in (*view.decision.unmet, *model.notes):
         yield "Note", note
-    for need in needs_of_notice(view):
-        if expected := view.results.of(need):
-            yield "Goal", f"{view.goal}: {expected.range_in_words}"
+    yield from _goals(view)
     for area, ends in model.bounds.items():
         yield (
             f"Bounds on {SUMMARIES[area].label}",
@@ -38,6 +36,14 @@ def _fields(view: View) -> Iterator[tuple[str, str]]:
         yield "Its rows", account(view.holdout.rows, view.holdout.left_out)
         for note in view.holdout.notes:
             yield "Note on it", note
+
+
+def _goals(view: View) -> Iterator[tuple[str, str]]:
+    for need in needs_of_notice(view):
+        if expected := view.results.of(need):
+            yield "Goal", f"{view.goal}: {expected.range_in_words}"
+    if reached := view.choice.review_by_goal:
+        yield "Goal for review", reached.goal
 
 
 KEY = Key("n", "Read what was assumed or left out", _show)

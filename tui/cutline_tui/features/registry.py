@@ -20,6 +20,7 @@ from cutline_tui.features import (
     notes,
     overview,
     pin,
+    review,
     rows,
     slices,
     threshold,
@@ -47,6 +48,8 @@ KEY_GROUPS: help.KeyGroups = {
         threshold.TYPE,
         goal.KEY,
         pin.KEY,
+        review.KEY,
+        review.SWITCH,
     ),
     "Look": (
         *navigation.number_keys(TABS),
@@ -88,7 +91,7 @@ LAST_HINTS = (_HELP.hint, application.QUIT.hint)
 
 def hints(view: View, screen: Size) -> Iterator[Hint]:
     """What the footer offers, the most useful first."""
-    yield threshold.MOVE_HINT
+    yield from review.moving_hints(view)
     yield from slices.widening_hints(view)
     yield from TABS[view.tab].hints(view, screen)
     if view.has_several_models:
@@ -97,6 +100,7 @@ def hints(view: View, screen: Size) -> Iterator[Hint]:
     yield goal.KEY.hint
     yield pin.hint(view)
     yield export.KEY.hint
+    yield review.KEY.hint
     yield files.OPEN.hint
     yield generate.KEY.hint
     yield deployment.KEY.hint

@@ -3,6 +3,7 @@
 import math
 from functools import partial
 
+from cutline.base.errors import CutlineError
 from cutline.base.options import parse_threshold
 from cutline.base.text import exact
 from cutline_tui.state.view import View
@@ -26,14 +27,29 @@ async def _ask(host: Host) -> None:
     view = host.view
 
     def check(text: str) -> Next:
-        moved = view.at(parse_threshold(text))
+        threshold = parse_threshold(text)
+        if view.moves_review:
+            check_review_cut(view, threshold)
+        moved = view.at(threshold)
         return partial(host.session.compute_view, lambda _: _counted_exactly(moved))
 
     model = view.model
     side = "at or below" if model.ranking.lower_is_positive else "at or above"
-    hint = f"Rows with {model.score} {side} this are called {model.positive}."
-    field = Field(value=exact(view.threshold))
-    await host.ask(Form("Threshold", hint, [field], check))
+    title, fate = "Threshold", f"are called {model.positive}"
+    if view.moves_review:
+        title, fate = "Review cut", f"go to review, as far as the threshold, {exact(view.threshold)}"
+    field = Field(value=exact(view.moving_threshold))
+    await host.ask(Form(title, f"Rows with {model.score} {side} this {fate}.", [field], check))
+
+
+def check_review_cut(view: View, review: float) -> None:
+    """Refuse one on the wrong side of the threshold, which would leave nothing to review."""
+    if not view.rule.is_looser(review):
+        side = "above" if view.rule.lower_is_positive else "below"
+        raise CutlineError(
+            f"The threshold already flags the rows at {exact(review)}. "
+            f"Give a review cut {side} {exact(view.threshold)}, or move the threshold first."
+        )
 
 
 def _counted_exactly(view: View) -> View:
@@ -42,9 +58,10 @@ def _counted_exactly(view: View) -> View:
 
 
 async def _copy(host: Host) -> None:
-    threshold = exact(host.view.threshold)
+    threshold = exact(host.view.moving_threshold)
+    name = "Review cut" if host.view.moves_review else "Threshold"
     host.app.copy_to_clipboard(threshold)
-    host.say(f"Threshold {threshold} copied, if your terminal allows it.")
+    host.say(f"{name} {threshold} copied, if your terminal allows it.")
 
 
 MOVES = (

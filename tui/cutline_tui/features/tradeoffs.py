@@ -111,11 +111,16 @@ def _chart(plot: Tradeoff, model: Evaluation, size: tuple[int, int], style: Plot
 def _draw(slot: int, view: View, space: Space) -> list[Line]:
     plot = _plot_in(slot, view)
     markers = plot.markers(view.point)
+    moving = view.point
+    if view.band:
+        at_review = plot.markers(view.band.loose, Mark.REVIEW)
+        markers = markers + at_review if view.moves_review else at_review + markers
+        moving = view.band.loose if view.moves_review else moving
     if view.pinned_on_this_score:
         markers = plot.markers(view.pinned_on_this_score, Mark.PINNED) + markers
     title = _title(plot, view.point, _letters(plot, space.width))
     chart = _chart(plot, view.model, space.size, space.look.plot, view.zoom)
-    cursor = plot.x_of(view.point)
+    cursor = plot.x_of(moving)
     return chart.lines(title, markers, cursor, first_that_fits(_legends(plot), chart.room_beside(title)))
 
 
@@ -173,7 +178,7 @@ def _hints(view: View, screen: Size) -> Iterator[Hint]:
 
 
 _HELP = TabHelp(
-    "What each threshold would gain and lose. In every plot, ● is this one.\n\n"
+    "What each threshold would gain and lose. In every plot, ● is this one, and ◆ a review cut.\n\n"
     "P, R and F are precision (the share of flags that really are {positive}), recall (the share of {positive} "
     "that is caught) and F1, which balances them.\n"
     "Cost adds up false alarms and misses, once you have priced them.\n"

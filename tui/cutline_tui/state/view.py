@@ -8,6 +8,7 @@ from typing import Self, TypeVar, cast
 
 from cutline.base.options import Options
 from cutline.datasets.dataset import Dataset
+from cutline.decision.band import ReviewBand
 from cutline.decision.rule import Rule
 from cutline.evaluation import Evaluation
 from cutline.metrics.point import Point
@@ -36,9 +37,11 @@ class View:
 
     decision: Decision
     anchors: tuple[Rule, ...]
-    """For each model, the last rule that was not reached by stops. It is an extra stop."""
+    """For each model, where each cut was last put other than by stops. That is an extra stop."""
     active: int = 0
     """The index of the model that the keys move."""
+    prefers_review: bool = False
+    """Whether they move its review cut, if it has one."""
     last_goal: str | None = None
     """Its metrics stay in view after the threshold has moved on."""
     tab: int = 0
@@ -104,6 +107,10 @@ class View:
     def point(self) -> Point:
         return self.decision.point(self.active)
 
+    @cached_property
+    def band(self) -> ReviewBand | None:
+        return self.decision.band(self.active)
+
     @property
     def choice(self) -> Choice:
         return self.decision.choices[self.active]
@@ -153,7 +160,20 @@ class View:
         kept = {kind: state.for_other_rows() for kind, state in self.tab_states.items()}
         return replace(self, tab_states=kept)
 
-    # Moving the threshold
+    # Moving the threshold, or the review cut
+
+    @property
+    def moves_review(self) -> bool:
+        return self.prefers_review and self.rule.review is not None
+
+    @property
+    def moving_threshold(self) -> float:
+        """Where the cut is that the keys move."""
+        return self._moving_cut_of(self.rule)
+
+    def moving(self, review: bool) -> "View":
+        """Give the keys to the review cut, or to the threshold."""
+        return replace(self, prefers_review=review)
 
     def decided(self, decision: Decision) -> "View":
         """Take on every model's rule from a new decision."""
@@ -172,20 +192,29 @@ class View:
         return replace(self, decision=replace(self.decision, study=study))
 
     def at(self, threshold: float, anchor: bool = True) -> "View":
-        """Move the active model's threshold, which no goal then explains."""
-        rule = self.model.rule_at(threshold)
-        decision = self.decision.with_choice(self.active, self.choice.at(threshold))
-        anchors = self._with_active(self.anchors, rule) if anchor else self.anchors
-        return replace(self, decision=decision, anchors=anchors)
+        """Move one of the active model's cuts, which no goal then explains."""
+        anchored = self.anchors[self.active]
+        if self.moves_review:
+            choice = self.choice.reviewing_from(threshold)
+            anchored = replace(anchored, review=choice.rule.review)
+        else:
+            choice = self.choice.at(threshold)
+            anchored = replace(anchored, threshold=threshold)
+        anchors = self._with_active(self.anchors, anchored) if anchor else self.anchors
+        return replace(self, decision=self.decision.with_choice(self.active, choice), anchors=anchors)
 
     def at_cut(self, cut: float, anchor: bool = True) -> "View":
         """Go to the threshold that flags the same rows as `cut`, which is the anchor's own if that does."""
         cut = self.model.ranking.at_or_above(cut)
-        if cut == self._lowest_flagged(self.rule):
+        known = [self._anchor]
+        if self.moves_review:
+            cut = min(cut, self._lowest_flagged(self.threshold))
+            known.append(self.threshold)
+        if cut == self._lowest_flagged(self.moving_threshold):
             return self
-        anchored = self.anchors[self.active]
-        if cut == self._lowest_flagged(anchored):
-            return self.at(anchored.threshold, anchor)
+        for threshold in known:
+            if cut == self._lowest_flagged(threshold):
+                return self.at(threshold, anchor)
         return self.at(self.model.threshold_for(cut), anchor)
 
     def at_trace_point(self, index: int) -> "View":
@@ -195,8 +224,8 @@ class View:
 
     def moved_by_stops(self, steps: int) -> "View":
         """Positive steps raise the threshold."""
-        stops = sorted({*self.model.stops, self._lowest_flagged(self.anchors[self.active])})
-        here = self._lowest_flagged(self.rule)
+        stops = sorted({*self.model.stops, self._lowest_flagged(self._anchor)})
+        here = self._lowest_flagged(self.moving_threshold)
         steps *= self.model.ranking.sign
         # From between two stops, the first step goes only as far as the next one.
         if steps > 0:
@@ -208,13 +237,20 @@ class View:
     def moved_by_score(self, step: int) -> "View":
         """Go to the next distinct score up or down, if there is one."""
         ranking = self.model.ranking
-        here = self._lowest_flagged(self.rule)
+        here = self._lowest_flagged(self.moving_threshold)
         cut = ranking.above(here) if step * ranking.sign > 0 else ranking.below(here)
         return self if cut is None else self.at_cut(cut)
 
-    def _lowest_flagged(self, rule: Rule) -> float:
+    @property
+    def _anchor(self) -> float:
+        return self._moving_cut_of(self.anchors[self.active])
+
+    def _moving_cut_of(self, rule: Rule) -> float:
+        return rule.review if self.moves_review and rule.review is not None else rule.threshold
+
+    def _lowest_flagged(self, threshold: float) -> float:
         ranking = self.model.ranking
-        return ranking.at_or_above(ranking.cut(rule.threshold))
+        return ranking.at_or_above(ranking.cut(threshold))
 
     def _with_active(self, rules: tuple[Rule, ...], rule: Rule) -> tuple[Rule, ...]:
         return (*rules[: self.active], rule, *rules[self.active + 1 :])

@@ -1,4 +1,4 @@
-"""The lines under the strip: the goal, and whatever was assumed or left out."""
+"""The lines under the strip: the review band, the goals, and whatever was assumed or left out."""
 
 from collections.abc import Iterator
 
@@ -12,6 +12,7 @@ from cutline_tui.state.results import Need
 from cutline_tui.state.view import View
 from cutline_tui.widgets.narration import narrator_of
 from cutline_tui.widgets.panel import SHORT_BELOW, Space
+from cutline_tui.widgets.strip.queue import queue_line
 
 _MORE: Line = ((" n", "strong"), (" more ", "muted"))
 _MOST_ON_A_SHORT_SCREEN = 2
@@ -30,7 +31,8 @@ def draw_notice(view: View, space: Space) -> list[Line]:
     if narrator := narrator_of(view):
         return narrator.notice(view, space)
     short = space.screen.height < SHORT_BELOW
-    lines = _goal(view, space)
+    lines = [queue_line(view, view.band, space)] if view.band else []
+    lines += _goals(view, space, short)
     if view.holdout is not None and view.held_out is None:
         lines += paragraph("Press t, then Enter, to have the engine count the holdout here.", space.width, "muted")
     lines += _notes(view, space, crowded=short and bool(lines), most=1 if short else 2)
@@ -42,6 +44,24 @@ def _at_most(lines: list[Line], most: int, width: int) -> list[Line]:
         return lines
     *whole, last = lines[:most]
     return [*whole, spread(last, _MORE, width)]
+
+
+def _goals(view: View, space: Space, short: bool) -> list[Line]:
+    """Of both cuts. Where only one line is left for them, a failure comes first, and then the cut that moves."""
+    of_threshold = _goal(view, space)
+    main, review = view.choice.by_goal, view.choice.review_by_goal
+    if review is None:
+        return of_threshold
+    if review.unmet:
+        return paragraph(f"Review: {review.unmet}", space.width, "warning") + of_threshold
+    goal = space.look.comparisons(review.goal)
+    of_review = paragraph(f"Goal for review: {goal}", space.width, most=2)
+    if main is None or main.unmet or not short:
+        return of_threshold + of_review if main and main.unmet else of_review + of_threshold
+    both = paragraph(f"Goal: {space.look.comparisons(main.goal)} · review: {goal}", space.width)
+    if len(both) == 1:
+        return both
+    return of_review if view.moves_review else of_threshold
 
 
 def _goal(view: View, space: Space) -> list[Line]:

@@ -62,6 +62,7 @@ class Panel(Widget):
         *,
         id: str | None = None,
         point_at: PointAt | None = None,
+        press_at: PointAt | None = None,
         wheel: Wheel | None = None,
         without_data: DrawWithoutData | None = None,
     ) -> None:
@@ -69,6 +70,7 @@ class Panel(Widget):
         self.auto_links = False
         self.draw = draw
         self._point_at = point_at
+        self._press_at = press_at or point_at
         self._wheel = wheel
         self._without_data = without_data
         self._lines: list[Line] = []
@@ -109,11 +111,11 @@ class Panel(Widget):
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         self.capture_mouse()
-        self._point(event.offset)
+        self._point(self._press_at, event.offset)
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         if event.button and self.app.mouse_captured is self:
-            self._point(event.offset)
+            self._point(self._point_at, event.offset)
 
     def on_mouse_up(self) -> None:
         self.release_mouse()
@@ -136,10 +138,10 @@ class Panel(Widget):
         self._lines = [fit(line, space.width) for line in to_height(lines, space.height)]
         self._drawn_size = self.outer_size
 
-    def _point(self, cell: Offset) -> None:
+    def _point(self, point_at: PointAt | None, cell: Offset) -> None:
         session = self._stage.session
-        if session.settled_view and self._point_at and self.outer_size.area:
-            session.show(self._point_at(session.settled_view, self.space, cell))
+        if session.settled_view and point_at and self.outer_size.area:
+            session.show(point_at(session.settled_view, self.space, cell))
 
     def _turn_wheel(self, step: int) -> None:
         session = self._stage.session

@@ -84,7 +84,7 @@ _HELP = TabHelp(
     "Recall is the share of {positive} caught; precision, of flags that are right.\n\n"
     "The histogram shows each class by {score}, cut at the threshold. Each has its own scale and square-root "
     "heights, so that a few rows still show: compare shapes, not sizes. The curves show every threshold, and ● is "
-    "this one.",
+    "this one. Press v to add a review band, whose cut is ◆.",
     keys=[
         ("← →", "Move the threshold, and watch rows change cells"),
         ("b", "Find the best threshold for a goal, such as 90% recall"),

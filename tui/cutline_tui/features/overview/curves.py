@@ -38,13 +38,19 @@ def chart(curve: Curve, view: View, space: Space) -> Chart:
 
 
 def draw(curve: Curve, view: View, space: Space) -> list[Line]:
-    """The curve, marked at the threshold and at the pin."""
+    """The curve, marked at the threshold, the review cut and the pin."""
     markers = [curve.marker(view.point)]
+    band = []
+    if view.band:
+        band = [curve.marker(view.band.loose, Mark.REVIEW), *markers]
+        # Where they share a cell, the one that moves is on top.
+        markers = band[::-1] if view.moves_review else band.copy()
     if view.pinned:
         markers.insert(0, curve.marker(view.pinned, Mark.PINNED))
     title = curve_title(curve, view.model, space.width - _KEPT_FOR_THE_CORNER)
     drawn = chart(curve, view, space)
-    return drawn.lines(title, markers, corner=first_that_fits(_uncertainty(curve, view), drawn.room_beside(title)))
+    corner = first_that_fits(_uncertainty(curve, view), drawn.room_beside(title))
+    return drawn.lines(title, markers, corner=corner, band=band)
 
 
 def _uncertainty(curve: Curve, view: View) -> list[str]:

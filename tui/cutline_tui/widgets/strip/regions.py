@@ -9,9 +9,9 @@ from cutline_tui.drawing.text import cells
 from cutline_tui.state.view import View
 from cutline_tui.widgets.strip.histograms import AXIS_LINE, Histograms
 
-_CURSOR: Span = ("┃", "accent")
+CURSOR: Span = ("┃", "accent")
 _PIN: Span = ("◇", "strong")
-_UNFLAGGED_THEN_FLAGGED = ByClass(positive=("fn", "tp"), negative=("tn", "fp"))
+UNFLAGGED_THEN_FLAGGED = ByClass(positive=("fn", "tp"), negative=("tn", "fp"))
 
 Sides = tuple[str, ...]
 """One class's cells, from left to right."""
@@ -20,28 +20,31 @@ Sides = tuple[str, ...]
 def draw(view: View, histograms: Histograms) -> list[Line]:
     """Both classes' bars, with the axis."""
     cursor = histograms.column_of(view.threshold)
-    positive, negative = (sides[:: view.model.ranking.sign] for sides in _UNFLAGGED_THEN_FLAGGED)
+    positive, negative = (sides[:: view.model.ranking.sign] for sides in UNFLAGGED_THEN_FLAGGED)
     above = _bars(view, histograms.bars.positive, positive, cursor)
     below = _bars(view, histograms.bars.negative, negative, cursor)
+    if not histograms.is_picture:
+        return assembled(histograms, above, styled(histograms.ticks, "muted"), below)
+    blank: Span = (" " * histograms.margin, "strong")
+    return [
+        (blank, *_captions(view, positive, cursor, histograms.columns)),
+        *assembled(histograms, above, axis(view, histograms, {cursor: CURSOR}, {}), below),
+        (blank, *_captions(view, negative, cursor, histograms.columns)),
+    ]
+
+
+def assembled(histograms: Histograms, above: list[Line], ticks: Line, below: list[Line]) -> list[Line]:
+    """The bars and the axis in their order, with the classes' names in the margin."""
     blank = " " * histograms.margin
     names = histograms.names
-
     if not histograms.is_picture:
         return [
             ((names.positive, "text"), *above[0]),
             ((names.negative, "text"), *below[0]),
-            styled(blank + histograms.ticks, "muted"),
+            ((blank, "muted"), *ticks),
         ]
-    lines = [
-        _captions(view, positive, cursor, histograms.columns),
-        *above,
-        _axis(view, histograms, cursor),
-        *below,
-        _captions(view, negative, cursor, histograms.columns),
-    ]
-    axis_row = 1 + len(above)
-    margins = {axis_row - 1: names.positive, axis_row + 1: names.negative}
-    return [((margins.get(row, blank), "strong"), *line) for row, line in enumerate(lines)]
+    margins = {len(above) - 1: names.positive, len(above) + 1: names.negative}
+    return [((margins.get(row, blank), "strong"), *line) for row, line in enumerate([*above, ticks, *below])]
 
 
 def _bars(view: View, lines: list[str], sides: Sides, cursor: int) -> list[Line]:
@@ -51,27 +54,27 @@ def _bars(view: View, lines: list[str], sides: Sides, cursor: int) -> list[Line]
         return " " * len(blocks) if is_empty else blocks, cell_colour(cell)
 
     left, right = sides
-    return [(region(left, line[:cursor]), _CURSOR, region(right, line[cursor + 1 :])) for line in lines]
+    return [(region(left, line[:cursor]), CURSOR, region(right, line[cursor + 1 :])) for line in lines]
 
 
 def _captions(view: View, sides: Sides, cursor: int, columns: int) -> Line:
     """One on each side of the cursor, which they follow as far as they fit."""
-    left, right = (_caption(view, cell) for cell in sides)
-    start = min(cursor - cells(left[0]), columns - width_of((left, _CURSOR, right)))
+    left, right = (caption(view, cell) for cell in sides)
+    start = min(cursor - cells(left[0]), columns - width_of((left, CURSOR, right)))
     is_at_the_cursor = start == cursor - cells(left[0]) and start >= 0
-    return ((" " * max(start, 0), "text"), left, _CURSOR if is_at_the_cursor else (" ", "text"), right)
+    return ((" " * max(start, 0), "text"), left, CURSOR if is_at_the_cursor else (" ", "text"), right)
 
 
-def _caption(view: View, cell: str) -> Span:
+def caption(view: View, cell: str) -> Span:
     counts = view.point.counts
     return f" {MEANINGS[cell]} {cell.upper()} {amount(getattr(counts, cell))} ", f"strong {cell_heat(counts, cell)}"
 
 
-def _axis(view: View, histograms: Histograms, cursor: int) -> Line:
+def axis(view: View, histograms: Histograms, cursors: dict[int, Span], under: dict[int, Span]) -> Line:
     """A mark gives way to a tick's label, which it would turn into another number."""
     pinned = view.pinned_on_this_score
-    marks = {histograms.column_of(pinned.threshold): _PIN} if pinned else {}
-    marks[cursor] = _CURSOR
+    pin = {histograms.column_of(pinned.threshold): _PIN} if pinned else {}
+    marks = under | pin | cursors
     spans: list[Span] = []
     drawn = 0
     for column, mark in sorted(marks.items()):

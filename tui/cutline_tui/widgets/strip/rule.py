@@ -24,14 +24,22 @@ def _rule(view: View, space: Space) -> Line:
     if view.has_several_models:
         caption += f"{MODEL_LETTERS[view.active]}: "
     comparison = f" {space.look.comparisons(view.rule.operator)} {exact(view.threshold)}"
+    value = marked(comparison, "accent", is_moving=view.band is not None and not view.moves_review)
     call = f" means {clip(class_in_words(model.positive, model.label), _LONGEST_CLASS)}"
-    room = min(space.width - cells(caption + comparison + call), space.width // 2)
+    room = min(space.width - cells(caption + call) - width_of(value), space.width // 2)
     return (
         (caption, "muted"),
         (_score_name(model, max(room, _SHORTEST_SCORE_NAME)), "text"),
-        (comparison, "accent"),
+        *value,
         (call, "text"),
     )
+
+
+def marked(comparison: str, role: str, is_moving: bool) -> Line:
+    """A cut's value, which stands out if it is the one of two that moves. Its first character is a space."""
+    if is_moving:
+        return (" ", role), (f"{comparison} ", f"{role} moving")
+    return ((comparison, role),)
 
 
 def _caption(view: View, space: Space) -> str:
