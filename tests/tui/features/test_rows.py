@@ -61,5 +61,5 @@ async def test_the_rows_in_review_are_a_list_of_their_own():
         await app.press("3", *"ffff")
         size = int(app.view.decision.band(0).size)
         assert "In review" in app.text
-        assert f" review {size} " in app.text
+        assert f" review {size}\n" in app.text
         assert f"1 of {size} " in app.text
