@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cutline.base.text import exact
 from cutline.ranking.sorting import Array
-from cutline.ranking.thresholds import shortest_decimal
 from cutline.report.figure import Axis, Scale
+from cutline.report.figures.score_axis import position_of, score_ticks
+from cutline.report.figures.score_axis import score_at as score_at
 
 _QUARTERS = {0: "0", 1: "1", 0.5: ".5", 0.25: ".25", 0.75: ".75"}
 _ROUND_STEPS = (1, 2, 5, 10)
@@ -20,8 +20,6 @@ _SHORTEST_AXIS = 1e-300
 _LONGEST_AXIS = 1e300
 _SUFFIXES = {"G": 1e9, "M": 1e6, "k": 1e3}
 _BEYOND_SUFFIXES = 1e12
-_TICK_LEEWAY = 0.012  # How far along the axis a tick may move to land on a short number.
-_LONGEST_EXACT_LABEL = 12
 
 _CLEARANCES = (
     1,
@@ -61,12 +59,6 @@ def ruler_for(axis: Axis) -> Ruler:
             return _logarithmic(decades=round(-math.log10(axis.low)))
         case Scale.SCORE:
             return _of_scores(axis)
-
-
-def score_at(axis: Axis, positions: Array | float) -> Array:
-    """The scores at these positions along an axis of scores."""
-    knot_positions = np.linspace(0, 1, len(axis.knots))
-    return np.asarray(np.interp(positions, knot_positions, axis.knots))
 
 
 def _linear(low: float, high: float) -> Ruler:
@@ -124,26 +116,8 @@ def _logarithmic(decades: int) -> Ruler:
 
 
 def _of_scores(axis: Axis) -> Ruler:
-    knots = np.asarray(axis.knots)
-    gaps = np.diff(knots)
-
-    def position(scores: Array | float) -> Array | float:
-        # np.interp divides by each gap first, which overflows where scores are 1e-320 apart.
-        within: Array = np.clip(scores, knots[0], knots[-1], dtype=np.float64)
-        gap = np.searchsorted(knots[1:-1], within)
-        share: Array = (within - knots[gap]) / gaps[gap]
-        return (share + gap) / len(gaps)
-
-    ticks = []
-    for quarter in _QUARTERS:
-        low = float(score_at(axis, quarter - _TICK_LEEWAY))
-        high = float(score_at(axis, quarter + _TICK_LEEWAY))
-        score = shortest_decimal(math.nextafter(low, -math.inf), high)
-        label = exact(score)
-        if len(label) > _LONGEST_EXACT_LABEL:
-            label = f"{score:.3g}"
-        ticks.append(Tick(float(position(score)), label))
-    return Ruler(ticks, position)
+    ticks = [Tick(position, label) for position, label in score_ticks(axis, _QUARTERS)]
+    return Ruler(ticks, lambda scores: position_of(axis, scores))
 
 
 def tick_row(ticks: Sequence[Tick], width: int, fill: str, title: str = "") -> str:
