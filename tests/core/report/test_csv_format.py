@@ -3,7 +3,7 @@ import csv
 import numpy as np
 import pytest
 
-from cutline.report import csv_format
+from cutline.report import threshold_table
 from cutline.report.csv_format import as_csv
 from tests.core import oracles
 from tests.core.report import example
@@ -45,7 +45,7 @@ def test_when_lower_is_positive_and_where_a_metric_is_undefined():
 
 @pytest.mark.parametrize(("limit", "step"), [(300, 1), (299, 3)])
 def test_many_scores_give_a_row_for_each_stop_and_the_chosen_one(limit, step, monkeypatch):
-    monkeypatch.setattr(csv_format, "EVERY_SCORE_UP_TO", limit)
+    monkeypatch.setattr(threshold_table, "EVERY_SCORE_UP_TO", limit)
     file = saved("p.csv", {"label": [1] * 300, "score": np.arange(300)})
     flagged = [int(row["tp"]) for row in rows_of(example.decision_on(file, threshold=("100",)))]
     assert flagged == sorted({*range(0, 301, step), 200}, reverse=True)
