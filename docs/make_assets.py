@@ -9,6 +9,7 @@ A page is played from top to bottom, in a scratch folder that holds the samples:
 - `<!-- show: Rule: .. Data: ; Recall +2 -->` keeps an excerpt: the lines from "Rule:" to "Data:", then the next with
   "Recall" and two more. These are regular expressions, and one that finds nothing is an error.
 - `<!-- drag -->` makes the picture under it a moving one.
+- A PNG picture is the file of that name which the `sh` block above it writes.
 """
 
 import asyncio
@@ -34,6 +35,7 @@ from cutline_tui.features.registry import KEY_GROUPS  # noqa: E402
 from docs.screen_svg import FRAMES_A_SECOND, Screen, as_svg  # noqa: E402
 from tests.tui.driving import Driver, opened  # noqa: E402
 
+FIGURE = re.compile(r"```sh\ncutline ([^`]*)```\n\n!\[.*\]\((.*\.png)\)")
 PAGES = (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))
 PICTURE_SIZE = (110, 36)
 TEXT_SIZE = (92, 30)
@@ -47,7 +49,7 @@ LEFT_BUTTON = 1
 KEY_TABLE = re.compile(r"\| Keys \| Action \|\n(\|.*\n)*")
 PART = re.compile(
     r"(?P<directions>(?:^<!-- .* -->\n)*)"
-    r"(?:^```(?P<language>\w+)\n(?P<body>(?s:.*?))^```|^!\[.*\]\((?P<picture>.*)\))",
+    r"(?:^```(?P<language>\w+)\n(?P<body>(?s:.*?))^```|^!\[.*\]\((?P<picture>.*\.svg)\))",
     re.MULTILINE,
 )
 DIRECTION = re.compile(r"<!-- (\w+):? ?(.*) -->")
@@ -191,8 +193,18 @@ def fresh_files(page: Path) -> dict[Path, str]:
     return {page: text, **reader.pictures}
 
 
+def draw_figures(page: Path) -> None:
+    """Apart from `fresh_files`, because their bytes change with Matplotlib's version."""
+    for command, name in FIGURE.findall(page.read_text(encoding="utf-8")):
+        with TemporaryDirectory() as scratch, chdir(scratch):
+            shutil.copytree(ROOT / "sample_data", "sample_data")
+            cli(shlex.split(command.replace("\\\n", " ")))
+            shutil.copyfile(Path(name).name, page.parent / name)
+
+
 if __name__ == "__main__":
     os.environ.pop("NO_COLOR", None)
     for page in PAGES:
+        draw_figures(page)
         for path, text in fresh_files(page).items():
             path.write_text(text, encoding="utf-8")

@@ -60,7 +60,7 @@ def test_the_first_picture_moves_and_is_light():
 @pytest.mark.parametrize("page", make_assets.PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text(encoding="utf-8")):
-        target = (page.parent / file if file else page).read_text(encoding="utf-8")
+        target = (page.parent / file if file else page).read_text(encoding="utf-8", errors="replace")
         headings = re.findall(r"^#+ (.*)", target.lower(), re.MULTILINE)
         assert not anchor or anchor in [heading.replace(".", "").replace(" ", "-") for heading in headings]
 

@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Mapping, Sequence, Sized
 from dataclasses import fields, replace
+from pathlib import Path
 from typing import Any
 
 from cutline.base.errors import CutlineError
@@ -13,8 +14,8 @@ from cutline.datasets.alignment import aligned, share_a_key
 from cutline.datasets.arrays import frame_source, source_of
 from cutline.datasets.foreign import as_array, is_pandas
 from cutline.decision.goals import UnmetGoal
-from cutline.evaluation import Evaluation
 from cutline.metrics.point import Point
+from cutline.report.notebook import Evaluation
 from cutline.study import decision as decisions
 from cutline.study.opening import open_study
 from cutline.study.request import Request
@@ -79,7 +80,7 @@ def evaluate(
         prevalence=prevalence,
         by=by,
     )
-    return open_study(request).models[0]
+    return Evaluation._of(open_study(request).models[0])
 
 
 def request_for_arrays(y_true: object, y_score: object, by: object = None, **keywords: object) -> Request:
@@ -124,24 +125,46 @@ def load_all(*sources: object, **options: object) -> list[Evaluation]:
             raise TypeError(
                 f"{name} is not an option for loading. See Evaluation.at, .choose and .slices, or cutline.decide."
             )
-    return list(open_study(_request_for_sources(sources, options)).models)
+    return [Evaluation._of(model) for model in open_study(_request_for_sources(sources, options)).models]
 
 
-def decide(*sources: object, require: str | Sequence[str] = (), **options: object) -> dict[str, Any]:
+def decide(
+    *sources: object, require: str | Sequence[str] = (), output: str | os.PathLike[str] | None = None, **options: object
+) -> dict[str, Any]:
     """The record that `cutline report --format json` gives, as a dict. Saved with `json.dump`, it opens as `decision=`.
 
     The keywords are all of the command line's options, such as `goal=`, `review=`, `baseline=` and `decision=`.
     A goal that is not met, or a condition in `require` that fails, raises nothing: see `goal_met` and `requirements`.
+    `output` also writes a file, in the format that its suffix names: .json, .md, .csv, .html, .png, .svg or .pdf.
     """
+    from cutline.report.files import writing
+    from cutline.report.formats import as_bytes, render
     from cutline.report.gates import judge, parse_gates
     from cutline.report.json_format import as_json
     from cutline.report.recording import record_of
 
     request = _request_for_sources(sources, options)
     gates = parse_gates([require] if isinstance(require, str) else require, request.options)
+    path = None if output is None else Path(output).expanduser()
+    format = "json" if path is None else _format_for(path, request)
     decision = decisions.decide(open_study(request))
-    record: dict[str, Any] = json.loads(as_json(record_of(decision, judge(decision, gates))))
+    verdicts = judge(decision, gates)
+    if path is not None:
+        with writing(path, request.paths) as file:
+            file.write(as_bytes(render(decision, format, verdicts, path)))
+    record: dict[str, Any] = json.loads(as_json(record_of(decision, verdicts)))
     return record
+
+
+def _format_for(path: Path, request: Request) -> str:
+    """A name that cannot be written is refused before any source is read."""
+    from cutline.report.files import check_writable
+    from cutline.report.formats import FORMAT_BY_SUFFIX, TEXT, format_of
+
+    check_writable(path, request.paths)
+    if (format := format_of(path)) == TEXT:
+        raise CutlineError(f"{path} does not say which format to write. End it with {listed(FORMAT_BY_SUFFIX, 'or')}.")
+    return format
 
 
 def _request_for_sources(sources: tuple[object, ...], keywords: dict[str, object]) -> Request:

@@ -169,3 +169,12 @@ def test_a_closed_output_pipe_is_quiet_and_keeps_the_status():
     os.close(writing_end)
     assert run.returncode == 1
     assert run.stderr.startswith(b"Failed")
+
+
+def test_a_picture_goes_to_a_file_or_a_pipe_and_never_to_a_terminal(cutline, monkeypatch):
+    assert cutline("report p.csv -o p.pdf")[0] == 0
+    assert Path("p.pdf").read_bytes().startswith(b"%PDF")
+    assert cutline("report p.csv --format svg")[1].startswith("<?xml")
+    assert cutline("report p.csv -o p.jpg")[0] == 2 and not Path("p.jpg").exists()
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    assert "Pass -o figure.png" in cutline("report p.csv --format png")[2]

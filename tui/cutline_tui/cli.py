@@ -37,7 +37,7 @@ Sources = Annotated[
 ]
 Shared = Annotated[Options, Parameter(name="*")]
 OutputFlag = Parameter(name=("--output", "-o"))
-Format = Literal["text", "json", "markdown", "csv"]
+Format = Literal["text", "json", "markdown", "csv", "html", "png", "svg", "pdf"]
 
 SUCCESS = 0
 NOT_MET = 1
@@ -50,6 +50,7 @@ _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 # A reading thread needs the interpreter briefly but often, and should not wait the usual 5 ms for it each time.
 _THREAD_SWITCH_SECONDS = 0.0005
 
+_NOT_FOR_A_TERMINAL = ("png", "pdf")
 _SHOWS_COMPLETION = {"--help", "-h", "--install-completion"}
 
 EXAMPLES = """Examples:
@@ -138,32 +139,30 @@ def report(
     format
         By default, what the output file's suffix says, or else text.
     output
-        Write to this file.
+        Write to this file, such as decision.json, report.html or figure.png.
     require
         Exit with 1 unless this holds, such as "recall >= 0.9". Repeatable.
     plot
         How curves are drawn in a text report.
     """
+    from cutline.report.formats import format_of
     from cutline.report.gates import judge, parse_gates
     from cutline.study.decision import decide
     from cutline.study.opening import open_study
-    from cutline_tui.drawing.formats import format_of, render
+    from cutline_tui.drawing.formats import render
 
     if require and not sources and options.sample is None and options.decision is None:
         raise CutlineError("--require needs a source, so that a gate cannot pass on generated data. Name a file.")
     request = Request.of(sources, options)
     _check_destination(request, output)
+    format_used = format_of(output, format)
+    if output is None and format_used in _NOT_FOR_A_TERMINAL and sys.stdout.isatty():
+        raise CutlineError(f"A terminal cannot show a {format_used.upper()} file. Pass -o figure.{format_used}.")
     gates = parse_gates(require, request.options)
 
     decision = decide(open_study(request))
     verdicts = judge(decision, gates)
-    format_used = format or format_of(output)
-    text = render(decision, format_used, Look.detect(plot), verdicts, output)
-    if output is None:
-        print(text, end="", flush=True)
-    else:
-        with writing(output, request.paths) as file:
-            file.write(text.encode(errors="backslashreplace"))
+    _deliver(render(decision, format_used, Look.detect(plot), verdicts, output), output, request)
 
     failures = [
         *decision.unmet,
@@ -221,6 +220,19 @@ def generate(
             case _:
                 frame.write_csv(file)
     return SUCCESS
+
+
+def _deliver(report: str | bytes, output: Path | None, request: Request) -> None:
+    from cutline.report.formats import as_bytes
+
+    if output is not None:
+        with writing(output, request.paths) as file:
+            file.write(as_bytes(report))
+    elif isinstance(report, bytes):
+        sys.stdout.buffer.write(report)
+        sys.stdout.flush()
+    else:
+        print(report, end="", flush=True)
 
 
 def _check_destination(request: Request, output: Path | None = None) -> None:

@@ -1,9 +1,10 @@
-"""Saving the decision, the screen or the listed rows.
+"""Saving the decision, its figures, the screen or the listed rows.
 
 The writers are imported only when something is saved, so that they cost a launch nothing.
 """
 
 import os
+import re
 from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
@@ -30,9 +31,12 @@ _ROWS = {
 _DECISION = {
     "decision.json": "the decision record, for programs",
     "decision.md": "the decision record, for people",
+    "decision.html": "one page, with the tables and the figures",
+    "figure.png": "the figures, also as .svg or .pdf",
 }
 _TABLE = {"thresholds.csv": "counts and metrics by threshold"}
 _SCREEN = {"screen.svg": "a picture of the screen"}
+_NAMES_THE_SCREEN = re.compile(r"screen(shot)?([\W\d_].*)?\.svg", re.IGNORECASE)
 _NAME_WIDTH = 16
 
 Write = Callable[[IO[bytes], Progress], object]
@@ -80,14 +84,14 @@ def _check(host: Host, name: str) -> Next:
 
 
 def _contents_of(path: Path, host: Host) -> Prepare:
-    from cutline_tui.drawing.formats import format_of
+    from cutline.report.formats import TEXT, format_of
 
     suffix = path.suffix.lower()
-    if suffix == ".svg":
+    if _NAMES_THE_SCREEN.fullmatch(path.name):
         return _picture
     if host.tab.listed_rows and suffix in (".csv", ".jsonl"):
         return partial(_rows, suffix)
-    if format_of(path) != "text":
+    if format_of(path) != TEXT:
         return partial(_decision, format_of(path), path)
     suffixes = dict.fromkeys(Path(name).suffix for name in _offers(host))
     raise CutlineError(f"End the name with {', '.join(suffixes)}.")
@@ -113,10 +117,10 @@ async def _rows(suffix: str, host: Host) -> Write:
 
 
 async def _decision(format: str, path: Path, host: Host) -> Write:
-    from cutline_tui.drawing.formats import render
+    from cutline.report.formats import as_bytes, render
 
     decision = host.view.decision.as_saved()
-    return lambda file, _: file.write(render(decision, format, host.look, destination=path).encode())
+    return lambda file, _: file.write(as_bytes(render(decision, format, destination=path)))
 
 
 async def _save(host: Host, name: str, path: Path, prepare: Prepare) -> None:
