@@ -54,7 +54,7 @@ async def test_mistakes_and_unmet_goals_are_explained():
 
 @pytest.mark.parametrize("sign", [1, -1])
 async def test_keys_move_one_cut_and_never_cross_the_other(sign):
-    low, high = 0.2 * sign, 0.5 * sign
+    low, high = 0.20123 * sign, 0.5 * sign
     looser, stricter = ("left", "right")[::sign]
     async with opened(scores(sign), lower_is_positive=sign < 0, threshold=(str(high),)) as app:
         await app.answer("v", str(low))
