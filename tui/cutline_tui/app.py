@@ -108,6 +108,9 @@ class CutlineApp(App[None]):
     def paint_soon(self) -> None:
         self.pacer.request()
 
+    def say(self, text: str) -> None:
+        self.main.say(text)
+
     def complain(self, error: CutlineError) -> None:
         self._ahead.drop()  # They were meant for data that did not come.
         if self.session.view is None:

@@ -52,6 +52,11 @@ def listed(values: Iterable[object], last: str = "and", limit: int = MAX_LISTED)
     items = [quoted(value) for value in values]
     if len(items) > limit:
         items[limit:] = [f"{len(items) - limit:,} more"]
+    return joined(items, last)
+
+
+def joined(items: list[str], last: str = "and") -> str:
+    """As in a, b and c."""
     if len(items) <= 1:
         return "".join(items)
     *others, final = items

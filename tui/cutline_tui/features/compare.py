@@ -316,7 +316,7 @@ _HELP = TabHelp(
         ("f", "Add a model from another column"),
         ("m", "Go to the next model"),
         ("← →", "Move that model's threshold"),
-        ("b", "Give every model its best threshold for one goal"),
+        ("b", "Give that model its best threshold for a goal"),
         ("z", "Zoom to where false alarms are few"),
     ],
 )

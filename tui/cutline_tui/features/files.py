@@ -23,13 +23,14 @@ def complete_path(text: str) -> list[str]:
 
 async def _ask(host: Host) -> None:
     def check(name: str) -> Next:
-        return partial(host.session.open, _request_for(name))
+        request = _request_for(name)
+        return partial(host.session.restore if request.options.decision else host.session.open, request)
 
     samples = [Preset.of(_SAMPLE + name) for name in sample_names()]
     await host.ask(
         Form(
             "Open",
-            "A file or a folder of parts.",
+            "A file, a folder of parts, or a saved decision.",
             [Field(complete=complete_path)],
             check,
             samples,

@@ -10,9 +10,10 @@ from cutline.base.options import Options
 from cutline.base.progress import Progress
 from cutline.columns.question import Question
 from cutline.study.request import Request
+from cutline_tui.state import keeping
 from cutline_tui.state.background import Background
 from cutline_tui.state.jobs import Job, Status
-from cutline_tui.state.loading import first_view, reloaded_view
+from cutline_tui.state.loading import first_view, opened_view, reloaded_view
 from cutline_tui.state.results import Need, Outcomes
 from cutline_tui.state.view import View
 
@@ -32,6 +33,9 @@ class Interface(Protocol):
 
     def call_later(self, callback: Callable[[], object]) -> bool:
         """Call or await this on the interface's thread, between keys. Any thread may ask."""
+
+    def say(self, text: str) -> None:
+        """Tell the user what became of their work."""
 
     def complain(self, error: CutlineError) -> None:
         """Tell the user what went wrong."""
@@ -105,26 +109,45 @@ class Session:
         await self.perform(work, show)
 
     async def open(self, request: Request, options: Options | None = None, answered: Question | None = None) -> None:
-        """Start afresh on a request, perhaps with other options, which may be the answer to a question."""
+        """Open a request, perhaps with other options, which may be the answer to a question. Work so far is kept."""
         options = options or request.options
-        if self.view is not None:
-            options = replace(options, threshold=(), goal=None)  # The command line's apply only once.
+        view = self.view
+        if view is not None:
+            options = replace(options, threshold=(), goal=None, review=())  # The command line's apply only once.
         try:
             request = replace(request, options=options, readings=())
         except CutlineError as error:
             await self._complain(error)
-        else:
+            return
+        if view is None:
             await self.load(request, Job(partial(first_view, request)), answered)
+        else:
+            job = Job(partial(opened_view, view, request))
+            await self.load(request, job, answered, partial(keeping.kept_and_dropped, view))
 
-    async def reopen(self, view: View, request: Request) -> None:
+    async def restore(self, request: Request) -> None:
+        """Put a saved decision in the place of the present one."""
+        job = Job(partial(first_view, request))
+        await self.load(request, job, remark=lambda view: f"Restored the saved decision: {view.rule}.")
+
+    async def reopen(self, view: View, request: Request, remark: str = "") -> None:
         """Read the data again for a request from `Study.request_again`, keeping the view's rules."""
-        await self.load(request, Job(partial(reloaded_view, view, request)))
+        job = Job(partial(reloaded_view, view, request))
+        await self.load(request, job, remark=lambda after: f"{remark} {keeping.dropped(view, after)}".strip())
 
-    async def load(self, request: Request, job: Job[View], answered: Question | None = None) -> None:
+    async def load(
+        self,
+        request: Request,
+        job: Job[View],
+        answered: Question | None = None,
+        remark: Callable[[View], str] | None = None,
+    ) -> None:
         """Wait for a request's view, which stays on the same tab, or ask if its columns are in doubt."""
 
         async def show_on_this_tab(view: View) -> None:
             self.show(replace(view, tab=self.view.tab) if self.view else view)
+            if remark and (text := remark(view)):
+                self._interface.say(text)
 
         async def ask_or_complain(error: CutlineError) -> None:
             # If the answer did not help, asking again would never end.

@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self, TypeVar, cast
+from typing import NamedTuple, Self, TypeVar, cast
 
 from cutline.base.options import Options
 from cutline.datasets.dataset import Dataset
@@ -28,6 +28,14 @@ class TabState:
         return self
 
 
+class Wider(NamedTuple):
+    """How things stood before narrowing to a slice."""
+
+    where: str | None
+    choices: Mapping[str, Choice]
+    """By the model's name."""
+
+
 State = TypeVar("State", bound=TabState)
 
 
@@ -46,8 +54,8 @@ class View:
     """Its metrics stay in view after the threshold has moved on."""
     tab: int = 0
     zoom: bool = False
-    wider: tuple[str | None, ...] = ()
-    """The filters from before each narrowing to a slice."""
+    wider: tuple[Wider, ...] = ()
+    """What Backspace goes back through."""
     tab_states: Mapping[type[TabState], TabState] = field(default_factory=dict)
     results: Outcomes = field(default_factory=Outcomes)
     """What has been computed in the background."""

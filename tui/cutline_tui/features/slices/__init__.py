@@ -59,22 +59,14 @@ async def _narrow(host: Host) -> None:
         return
     part = listed[groups.selected_index(view, listed)].part
     assert part is not None
-    before = view.options.where
-    where = f"({before}) AND {part.where}" if before else part.where
-    await filtering.apply(host, where, (*view.wider, before))
-
-
-async def _widen(host: Host) -> None:
-    if host.view.wider:
-        *wider_still, where = host.view.wider
-        await filtering.apply(host, where, tuple(wider_still))
+    await filtering.narrow(host, part.where)
 
 
 _COLUMN = CHOOSE.meaning("the column to slice by", _ask_for_column, "column")
 _NARROW = ENTER.meaning("narrow to the slice", _narrow, "narrow")
 _SORT = SORT.meaning("slices (and the rate drawn)", changing(groups.next_order), "sort")
 _SELECTION = Selection("slice", groups.move)
-WIDEN = Key("backspace", "Go back from a slice", _widen, "widen")
+WIDEN = Key("backspace", "Go back from a slice", filtering.widen, "widen")
 
 
 def widening_hints(view: View) -> Iterator[Hint]:
