@@ -2,9 +2,10 @@ import re
 
 import numpy as np
 
+from cutline.base.text import rate
 from cutline.datasets import column_search
 from cutline_tui.drawing.lines import plain
-from cutline_tui.features.slices import plot
+from cutline_tui.features.slices import groups, plot, table
 from tests.data import cells, predictions, saved
 from tests.terminal import CUTLINE, LEFT, RIGHT, Terminal
 from tests.tui.driving import CATS, opened
@@ -111,3 +112,23 @@ def test_marks_lie_on_the_axis():
         "├───●─────┊─────────→",
         "          ┊          ",
     ]
+
+
+async def test_a_goal_shows_each_slices_own_cut():
+    async with opened(sample="fraud", by="region") as app:
+        await app.press("4")
+        assert "Own cut" not in app.text
+        await app.answer("b", "max recall where fpr <= 1%")
+        for name, part in app.view.study.slices(0, "region").items():
+            own = part.evaluation.choose(app.view.goal)
+            assert re.search(rf"{name}.* {own.threshold:g} +{own['recall']:.3f}", app.text)
+
+
+async def test_only_a_worse_rate_has_the_colour_of_a_mistake():
+    async with opened(sample="fraud", by="region", threshold=("0.1",)) as app:
+        await app.press("4")
+        listed = groups.groups_of(app.view)
+        lines = table.draw(app.view, table.Listing("region", listed, listed[0], ""), 100, 10)
+        marked = [(text.strip(), "warning" in role) for line in lines[1:-1] for text, role in line]
+        fprs = {rate(group.point["fpr"]) for group in listed}
+        assert {(text[0], warns) for text, warns in marked if text[1:] in fprs} == {("▲", True), ("▼", False)}

@@ -1,13 +1,12 @@
 """Rows in columns, and which of them to show."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from cutline.base.text import inert
 from cutline_tui.drawing.lines import Line, fit
 from cutline_tui.drawing.text import cells, left, right
 
 HIGHER, LOWER = "▲", "▼"
-"""A cell that starts with one of these stands out."""
 
 _WIDEST_GAP = 4
 _MARGINS = 2
@@ -43,17 +42,18 @@ def table(
     rows: Sequence[Sequence[str]],
     selected: int,
     width: int,
+    bad_marks: Mapping[int, str] = {},
 ) -> list[Line]:
-    """A header and rows, spaced as widely as fits. `selected` is an index into `rows`."""
+    """A header and rows, spaced as widely as fits. A cell that starts with its column's bad mark stands out."""
     spare = width - _MARGINS - sum(_column_widths([header, *rows]))
     gaps = max(len(header) - 1, 1)
     gap = min(max(spare // gaps, 1), _WIDEST_GAP)
     padded_header, *padded_rows = aligned([header, *rows], gap)
 
-    lines = [_row(" ", padded_header, "muted", width)]
+    lines = [_row(" ", padded_header, "muted", width, {})]
     for index, row in enumerate(padded_rows):
         pointer, role = pointer_and_role(index == selected)
-        lines.append(_row(pointer, row, role, width))
+        lines.append(_row(pointer, row, role, width, bad_marks))
     return lines
 
 
@@ -67,9 +67,9 @@ def _column_widths(rows: Sequence[Sequence[str]]) -> list[int]:
     return [max(cells(inert(text)) for text in column) for column in columns]
 
 
-def _row(pointer: str, texts: Sequence[str], role: str, width: int) -> Line:
+def _row(pointer: str, texts: Sequence[str], role: str, width: int, bad_marks: Mapping[int, str]) -> Line:
     spans = [(pointer, role)]
-    for text in texts:
-        stands_out = text.lstrip().startswith((HIGHER, LOWER))
+    for column, text in enumerate(texts):
+        stands_out = column in bad_marks and text.lstrip().startswith(bad_marks[column])
         spans.append((text, f"{role} warning" if stands_out else role))
     return fit(tuple(spans), width, (" ", role))

@@ -11,6 +11,7 @@ from cutline.metrics.point import Point
 from cutline.metrics.table import METRICS
 from cutline.statistics.shares import Interval
 from cutline.statistics.slices import TESTED, Weakness, weakness
+from cutline.study.decision import Reached
 from cutline_tui.drawing.tables import clamp
 from cutline_tui.features.slices import finding
 from cutline_tui.state.results import Need
@@ -140,6 +141,40 @@ def needs(view: View) -> Iterator[Need[object]]:
         yield slices_by(view, column)
         if slices := _sliced(view).slices:
             yield _judgement(view, slices)
+            if view.goal:
+                yield _own_cuts(view, slices)
+
+
+class OwnCut(NamedTuple):
+    """Where the goal would cut one slice alone, and how the slice stands there."""
+
+    reached: Reached
+    point: Point
+
+
+def _own_cuts(view: View, slices: list[Slice]) -> Need[dict[Evaluation, OwnCut]]:
+    def find(progress: Progress) -> dict[Evaluation, OwnCut]:
+        found = {}
+        for part in slices:
+            progress.check()
+            if reached := view.decision.own_cut(view.active, part):
+                found[part.evaluation] = OwnCut(reached, part.evaluation.at(reached.threshold))
+        return found
+
+    return Need("own cuts", (view.model, finding.column_of(view), view.choice.by_goal), find, patience=0.02)
+
+
+def own_cuts_of(view: View) -> dict[Evaluation, OwnCut] | None:
+    """For all the rows it is the shared cut. None with no goal, and until they have arrived."""
+    found = view.results.of(_own_cuts(view, _sliced(view).slices))
+    if found is None or view.choice.by_goal is None:
+        return None
+    return {view.model: OwnCut(view.choice.by_goal, view.point), **found}
+
+
+def worse_way(figure: str) -> int:
+    """1 if a higher figure means more mistakes, and -1 if a lower one does."""
+    return 1 if figure == "fpr" else -1
 
 
 def _sliced(view: View) -> Sliced:

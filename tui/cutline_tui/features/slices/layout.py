@@ -85,6 +85,7 @@ def _estimates(view: View, listing: table.Listing, rate: str) -> list[plot.Estim
                 value=group.value(rate),
                 interval=intervals.get(rate),
                 difference=differences.get(rate, 0),
+                is_worse=differences.get(rate) == groups.worse_way(rate),
                 small=bool(group.part and group.part.small),
                 selected=group is listing.selected,
             )

@@ -20,7 +20,7 @@ _LEGENDS = (f"├─┤ 95% interval · {_REFERENCE} all rows", f"─ 95% · {_R
 _USUAL_ROLE = "positive"
 """Blanks and the reference have it too, since each change of style along a line costs bytes."""
 _LONGEST_NAME = 20
-_FIGURES_WIDTH = 23
+_FIGURES_WIDTH = 24
 _MARGIN = 2
 _CELLS_A_TICK = 9
 _STEPS_TO = {1: (10, 5, 2, 1), 2: (10, 4, 2, 1), 5: (10, 5, 1), 10: (10, 5, 2, 1)}
@@ -37,6 +37,8 @@ class Estimate(NamedTuple):
     """1 if it is higher than in the other rows beyond noise, and -1 if lower."""
     small: bool
     selected: bool
+    is_worse: bool = False
+    """Whether that difference means more mistakes."""
 
 
 class _Axis(NamedTuple):
@@ -111,7 +113,7 @@ def _marks(estimate: Estimate, axis: _Axis, reference: float | None) -> Line:
     track = _track(axis, reference)
     role = "muted" if estimate.small else _USUAL_ROLE
     if estimate.difference:
-        role = "warning"
+        role = "warning" if estimate.is_worse else _USUAL_ROLE
     if estimate.interval:
         low, high = estimate.interval
         first, last = axis.cell(low), axis.cell(high)

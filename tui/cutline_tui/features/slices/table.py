@@ -2,13 +2,24 @@
 
 from typing import NamedTuple
 
-from cutline.base.text import percent, rate, rate_span
+from cutline.base.text import UNDEFINED, exact, percent, rate, rate_span
+from cutline.decision.goals import parse_goal
 from cutline_tui.drawing.boxes import BORDERS, box
 from cutline_tui.drawing.lines import Line
 from cutline_tui.drawing.tables import HIGHER, LOWER, table
 from cutline_tui.drawing.text import cells, clip, first_that_fits
 from cutline_tui.features.slices import summary
-from cutline_tui.features.slices.groups import COLUMNS, SIZES, Column, Group, doubt_about, ordered_by, rate_of
+from cutline_tui.features.slices.groups import (
+    COLUMNS,
+    SIZES,
+    Column,
+    Group,
+    doubt_about,
+    ordered_by,
+    own_cuts_of,
+    rate_of,
+    worse_way,
+)
 from cutline_tui.state.view import View
 
 _MARKS = {1: HIGHER, -1: LOWER}
@@ -17,6 +28,9 @@ _LEGENDS = (
     f"{HIGHER}{LOWER} beyond noise · ? few rows",
 )
 _FIRST_TO_GO = ("flag_rate", "roc_auc", "positives", "precision", "fpr", "recall", "rows")
+
+_OWN_CUT = "Own cut"
+_AT_OWN_CUT = {"recall": "→Recall", "fpr": "→FPR"}
 
 _INTERVALS_FROM = 120
 _FULL_INTERVALS_FROM = 140
@@ -42,27 +56,48 @@ class Listing(NamedTuple):
 
 
 def draw(view: View, listing: Listing, width: int, height: int) -> list[Line]:
-    texts = {
-        column.figure: [
-            _title(view, column, width),
-            *(_cell(view, each, column.figure, width) for each in listing.groups),
-        ]
-        for column in COLUMNS
-        if column.figure
-    }
+    texts = {column.figure: _texts(view, column, listing.groups, width) for column in COLUMNS if column.figure}
     wanted = min(max(cells(group.name) for group in listing.groups) + len(" ?"), _NAME_BEFORE_FIGURES)
+    texts |= _own_columns(view, listing.groups)
     needed = (rate_of(view), ordered_by(view).figure)
-    for figure in _FIRST_TO_GO:
+    for figure in _first_to_go(view):
         if _room_for_names(texts, width) < wanted and figure not in needed:
             del texts[figure]
 
     name_width = max(_room_for_names(texts, width), _SHORTEST_NAME)
     names = [COLUMNS[0].title, *(_name(group, name_width) for group in listing.groups)]
     header, *rows = zip(names, *texts.values(), strict=True)
-    body = table(header, rows, listing.groups.index(listing.selected), width - BORDERS)
+    bad_marks = {column: _MARKS[worse_way(figure)] for column, figure in enumerate(texts, 1)}
+    body = table(header, rows, listing.groups.index(listing.selected), width - BORDERS, bad_marks)
     title = f"By {clip(listing.column, _LONGEST_COLUMN_NAME)}"
     legend = "no marks" if view.model.uncertainty.obstacle else first_that_fits(_LEGENDS, width - _AROUND_THE_FOOT)
     return box(body, width, height, title, summary.provenance(view), f"{legend} · {listing.position}")
+
+
+def _own_columns(view: View, groups: list[Group]) -> dict[str, list[str]]:
+    """Once a goal has chosen: where it would cut each slice alone, and the slice's rates there."""
+    if view.goal is None:
+        return {}
+    found = own_cuts_of(view)
+    columns = {title: [title] for title in (_OWN_CUT, *_AT_OWN_CUT.values())}
+    for group in groups:
+        own = found.get(group.model) if found else None
+        if own is None or own.reached.unmet:
+            texts = ["…" if found is None else "unmet" if own else UNDEFINED, *[""] * len(_AT_OWN_CUT)]
+        else:
+            texts = [exact(own.point.threshold), *(rate(own.point[name]) for name in _AT_OWN_CUT)]
+        for column, text in zip(columns.values(), texts, strict=True):
+            column.append(text)
+    return columns
+
+
+def _first_to_go(view: View) -> tuple[str, ...]:
+    """Beside own cuts, the rate that the goal is after stays longest, at both cuts."""
+    if view.goal is None:
+        return _FIRST_TO_GO
+    sought, other = ("fpr", "recall") if parse_goal(view.goal).metric.name in ("fpr", "specificity") else _AT_OWN_CUT
+    others = [figure for figure in _FIRST_TO_GO if figure not in _AT_OWN_CUT]
+    return (*others, _AT_OWN_CUT[other], other, _AT_OWN_CUT[sought], sought)
 
 
 def _room_for_names(texts: dict[str, list[str]], width: int) -> int:
@@ -76,9 +111,21 @@ def _interval_width(figure: str | None, width: int) -> int:
     return 1 + (_INTERVAL_WIDTH if width >= _FULL_INTERVALS_FROM else _SHORT_INTERVAL_WIDTH)
 
 
-def _title(view: View, column: Column, width: int) -> str:
+def _texts(view: View, column: Column, groups: list[Group], width: int) -> list[str]:
+    """The title and the cells. Intervals are padded alike, so that the title stands over the figures."""
+    assert column.figure is not None
     title = f"{column.title}↓" if column == ordered_by(view) else column.title
-    return title + " " * _interval_width(column.figure, width)
+    figures = [title, *(_cell(view, group, column.figure) for group in groups)]
+    room = _interval_width(column.figure, width)
+    if not room:
+        return figures
+    most_places = None if width >= _FULL_INTERVALS_FROM else _SHORT_PLACES
+    spans = [""]
+    for group in groups:
+        interval = doubt_about(view, group).intervals.get(column.figure)
+        spans.append(f" {rate_span(interval, group.value(column.figure), most_places)}")
+    room = max(room, *map(len, spans))
+    return [figure + span.ljust(room) for figure, span in zip(figures, spans, strict=True)]
 
 
 def _name(group: Group, width: int) -> str:
@@ -86,15 +133,11 @@ def _name(group: Group, width: int) -> str:
     return clip(group.name, width - len(doubt)) + doubt
 
 
-def _cell(view: View, group: Group, figure: str, width: int) -> str:
+def _cell(view: View, group: Group, figure: str) -> str:
     value = group.value(figure)
     if figure in SIZES:
         return f"{value:,}"
     if figure == "flag_rate":
         return percent(value).rjust(_RATE_WIDTH)
-    intervals, differences = doubt_about(view, group)
-    text = (_MARKS.get(differences.get(figure, 0), " ") + rate(value)).rjust(_RATE_WIDTH)
-    if room := _interval_width(figure, width):
-        most_places = None if width >= _FULL_INTERVALS_FROM else _SHORT_PLACES
-        text += f" {rate_span(intervals.get(figure), value, most_places)}".ljust(room)
-    return text
+    mark = _MARKS.get(doubt_about(view, group).differences.get(figure, 0), " ")
+    return (mark + rate(value)).rjust(_RATE_WIDTH)
