@@ -29,6 +29,10 @@ class Listing:
             stop -= len(run)
         return np.concatenate(pieces)
 
+    def among(self, members: Array) -> "Listing":
+        """Only the rows that a mask over all positions picks."""
+        return Listing(tuple(run[members[run]] for run in self.runs))
+
 
 @dataclass(frozen=True, eq=False)
 class RankedRows:
@@ -109,6 +113,12 @@ class ScoredRows:
             run = side.positions[start:stop]
             runs.append(run if ascending else run[::-1])
         return Listing(tuple(runs))
+
+    def moved_into(self, name: str, cut: float, earlier: float, nearest: bool = False) -> Listing:
+        """The rows of a cell that were not in it at an earlier cut, ordered as in `cell`."""
+        (outwards,) = self.cell(name, cut, nearest=True).runs
+        gained = max(len(outwards) - len(self.cell(name, earlier)), 0)
+        return Listing((outwards[:gained] if nearest else outwards[:gained][::-1],))
 
     def costliest(self, listing: Listing) -> Listing:
         """The same rows, from the highest cost down. Unlike the other orders, this one takes a sort."""

@@ -38,6 +38,8 @@ class Swaps(NamedTuple):
 
 SWAPS = {kind: kind.replace("_", " ") for kind in Swaps._fields}
 """Each kind in words."""
+SWAP_INTO = {"fn": "newly_missed", "fp": "new_false_alarms", "tp": "newly_caught", "tn": "false_alarms_cleared"}
+"""For each cell of the matrix, the kind that has moved into it."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -47,6 +47,15 @@ def test_the_rows_between_two_cuts(cut, pinned):
     assert listed(ROWS.flipped(cut, pinned, nearest=True)) == expected(nearest=True)
 
 
+@pytest.mark.parametrize("nearest", [False, True])
+@pytest.mark.parametrize("cell", ["tp", "fp", "fn", "tn"])
+@pytest.mark.parametrize(("cut", "earlier"), [(0.3, 0.6), (0.6, 0.3)])
+def test_the_rows_that_moved_into_a_cell(cut, earlier, cell, nearest):
+    before = listed(ROWS.cell(cell, earlier))
+    expected = [row for row in listed(ROWS.cell(cell, cut, nearest)) if row not in before]
+    assert listed(ROWS.moved_into(cell, cut, earlier, nearest)) == expected
+
+
 def test_a_subset_keeps_each_row_together():
     subset = ScoredRows(*np.arange(9).reshape(3, 3)).subset(np.array([2]))
     assert np.concatenate((subset.places, subset.truth, subset.scores)).tolist() == [2, 5, 8]

@@ -9,7 +9,8 @@ async def test_goal_pin_and_export():
     async with opened(**CATS) as app:
         await app.press("p", "b", *"max f", "1", "enter")
         assert cells(app.view.point) == (174, 55, 21, 155)
-        assert "TP +16 FP +19" in app.text
+        assert "16 newly caught, 0 newly missed" in app.text
+        assert "19 new alarms, 0 cleared" in app.text
         low, high = app.view.model.on_new_data("max f1").threshold_interval
         assert f"similar data would give {low} to {high}" in app.text
         await app.press("e", "enter")

@@ -14,7 +14,7 @@ _FIRST_WORDS = ("max", "min")
 _LATER_WORDS = (
     *(name for name, metric in METRICS.items() if not metric.needs_probabilities),
     *("sensitivity", "ppv", "tpr"),
-    *("where", "and", "with 95% confidence"),
+    *("where", "and", "with 95% confidence", "baseline"),
 )
 _COMMON_GOALS = {
     "min fpr where recall >= 90%": "Catch 90% of positives",
@@ -29,6 +29,11 @@ _COMMON_GOALS = {
 _GOALS_WITH_COSTS = {
     "min cost": "Lose the least",
     "min cost where flagged <= 500": "The same, within 500 flags",
+}
+_GOALS_WITH_A_PIN = {
+    "max recall where fpr <= baseline": "Match the pin's false alarms",
+    "min fpr where recall >= baseline": "Catch as many as the pin",
+    "max recall where flagged <= baseline": "Flag no more than the pin",
 }
 _MEANING_WIDTH = 30
 _HINT = (
@@ -53,6 +58,8 @@ async def _ask(host: Host) -> None:
 
 def _presets(view: View) -> list[Preset]:
     meanings = {**_GOALS_WITH_COSTS, **_COMMON_GOALS} if view.has_costs else _COMMON_GOALS
+    if view.baseline:
+        meanings = {**_GOALS_WITH_A_PIN, **meanings}
     if current := view.goal:
         meanings = {current: "The present goal", **meanings}
     return [Preset(meaning.ljust(_MEANING_WIDTH) + goal, [goal]) for goal, meaning in meanings.items()]

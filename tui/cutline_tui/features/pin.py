@@ -1,5 +1,7 @@
 """Pinning the rules, so that every tab shows what changes against them."""
 
+from pathlib import PurePath
+
 from cutline.base.text import exact
 from cutline_tui.state.view import View
 from cutline_tui.widgets.feature import Hint, Key, changing
@@ -18,8 +20,22 @@ KEY = Key(
 )
 
 
+def wordings(view: View) -> list[str]:
+    """What is pinned, from the fullest way to say it to the shortest."""
+    baseline = view.baseline
+    assert baseline is not None
+    threshold = exact(baseline.rule.threshold)
+    if view.pinned_on_this_score:
+        return [threshold]
+    rule = f"{baseline.name} {'≤' if baseline.rule.lower_is_positive else '≥'} {threshold}"
+    if baseline.file:
+        name = PurePath(baseline.file).name
+        return [f"{rule}, saved in {name}", f"saved {name}", "saved record"]
+    return [rule, baseline.name]
+
+
 def hint(view: View) -> Hint:
     """Once there is a pin, the footer says where."""
-    if view.pinned is None:
+    if view.baseline is None:
         return KEY.hint
-    return Hint(KEY.hint.cap, f"pinned at {exact(view.pinned.threshold)}")
+    return Hint(KEY.hint.cap, f"pinned at {wordings(view)[0]}")

@@ -12,6 +12,7 @@ from cutline_tui.features.overview import (
     metric_list,
     selection,
 )
+from cutline_tui.state import against_pin
 from cutline_tui.state.results import Need
 from cutline_tui.state.view import View
 from cutline_tui.widgets.curves import both_curves
@@ -22,6 +23,8 @@ from cutline_tui.widgets.panel import NARROW_BELOW, WIDE_FROM, Panel
 _CSS = """
 .-wide #matrix { width: 4fr; }
 .-wide #metrics { width: 5fr; }
+#numbers.pinned #matrix { width: 9fr; }
+#numbers.pinned #metrics { width: 11fr; }
 
 .-narrow #numbers > Panel { height: 6; }
 """
@@ -46,6 +49,8 @@ class _OverviewPage(Page):
 
     def arrange_for(self, view: View, screen: Size, height: int) -> None:
         """When notes take lines from a short screen, the explanation gives them up, and the curves do not."""
+        # A change and its interval need more of the width.
+        self._numbers.set_class(view.baseline is not None and screen.width >= NARROW_BELOW, "pinned")
         if self._arranged_for == (height, screen):
             return
         self._arranged_for = (height, screen)
@@ -61,6 +66,7 @@ class _OverviewPage(Page):
 
 def _needs(view: View, room: Room) -> Iterator[Need[object]]:
     yield from metric_list.needs(view, room.panels["metrics"])
+    yield from against_pin.needs(view)
     yield from curves.needs(view)
 
 

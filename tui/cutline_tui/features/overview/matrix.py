@@ -2,15 +2,18 @@
 
 from typing import NamedTuple
 
-from cutline.base.text import amount, change, class_in_words, exact, percent
+from cutline.base.text import amount, change, class_in_words, percent
 from cutline.evaluation import Evaluation
 from cutline.metrics.counts import CELLS, FLAGGED, MEANINGS, NEGATIVES, POSITIVES, Cells
 from cutline.metrics.metric import Metric
-from cutline_tui.drawing.boxes import BORDERS, box
+from cutline.statistics.changes import SWAP_INTO, SWAPS
+from cutline_tui.drawing.boxes import BORDERS, ROOM_AROUND_LABELS, box
 from cutline_tui.drawing.lines import BLANK, Line, Span, styled
 from cutline_tui.drawing.palette import cell_heat
 from cutline_tui.drawing.text import cells, centre, clip, first_that_fits, left
+from cutline_tui.features import pin
 from cutline_tui.features.overview.selection import selected_metric
+from cutline_tui.state import against_pin
 from cutline_tui.state.view import View
 from cutline_tui.widgets.panel import Space
 
@@ -26,6 +29,7 @@ _MEANING_FROM_WIDTH = 19
 _CHANGE_IN_CELLS_FROM_HEIGHT = 9
 _MEANINGS_IN_CELLS_FROM_HEIGHT = 8
 _SHORTEST_MATRIX = 5
+_TITLE, _SHORT_TITLE = "Confusion matrix", "Matrix"
 
 
 class _Layout(NamedTuple):
@@ -55,13 +59,40 @@ def draw(view: View, space: Space) -> list[Line]:
     legend = f"{_COUNTED} counted"
     if set(metric.below) - set(metric.above):
         legend += f"  {_OUT_OF} out of"
-    return box(
-        padding + body,
-        space.width,
-        space.height,
-        "Confusion matrix",
-        foot=legend,
-    )
+    if _changes_go_below(view, space) and against_pin.has_same_rows(view):
+        new, cleared = _swapped(view, "fp"), _swapped(view, "tn")
+        wordings = (f"{new} new false alarms, {cleared} cleared", f"{new} new alarms, {cleared} cleared")
+        legend = first_that_fits((*wordings, f"FP +{new} −{cleared}"), space.width - ROOM_AROUND_LABELS)
+    title, corner = _titles(view, space.width - ROOM_AROUND_LABELS)
+    return box(padding + body, space.width, space.height, title, corner, legend)
+
+
+def _titles(view: View, room: int) -> tuple[str, str]:
+    """The title makes way for what is pinned."""
+    if view.baseline is None:
+        return _TITLE, ""
+    beside_the_short = room - len(_SHORT_TITLE)
+    corner = clip(first_that_fits([f"pin: {each}" for each in pin.wordings(view)], beside_the_short), beside_the_short)
+    return first_that_fits((_TITLE, _SHORT_TITLE), room - cells(corner)), corner
+
+
+def _changes_go_below(view: View, space: Space) -> bool:
+    return view.baseline is not None and space.height < _CHANGE_IN_CELLS_FROM_HEIGHT
+
+
+def _swapped(view: View, cell: str) -> str:
+    """How many rows have moved into a cell since the pin."""
+    swaps = against_pin.swaps(view)
+    return amount(getattr(swaps, SWAP_INTO[cell])) if swaps else "…"
+
+
+def _since_the_pin(view: View, cell: str, width: int) -> str:
+    assert view.pinned is not None
+    if not against_pin.has_same_rows(view):
+        return f"{change(view.point[cell], view.pinned[cell])} since pin"
+    words = SWAPS[SWAP_INTO[cell]]
+    wordings = (words, words.replace("false ", ""), words.replace("false alarms ", ""), "new")
+    return first_that_fits([f"{_swapped(view, cell)} {each}" for each in wordings], width)
 
 
 def _layout(model: Evaluation, width: int, height: int) -> _Layout:
@@ -108,7 +139,6 @@ def _actual_class(view: View, metric: Metric, name: str, both: Cells, layout: _L
 def _cell(view: View, metric: Metric, cell: str, layout: _Layout) -> list[Span]:
     """One span for each line of the cell."""
     width, height = layout.cell_width, layout.cell_height
-    count = getattr(view.point.counts, cell)
     share = view.point.counts.share_of_class(cell)
     background = cell_heat(view.point.counts, cell)
     mark = _mark(metric, cell)
@@ -121,8 +151,7 @@ def _cell(view: View, metric: Metric, cell: str, layout: _Layout) -> list[Span]:
         )
     ]
     if view.pinned:
-        moved = change(count, getattr(view.pinned.counts, cell))
-        spans.append((centre(f"{moved} since pin", width), background))
+        spans.append((centre(_since_the_pin(view, cell, width), width), background))
     meaning = f"{MEANINGS[cell]} " if width >= _MEANING_FROM_WIDTH else ""
     spans.append((centre(meaning + percent(share), width), background))
 
@@ -153,14 +182,14 @@ def _headline(view: View, cell: str, mark: str, width: int) -> str:
 def _footnotes(view: View, space: Space) -> list[Line]:
     """The change since the pin, where the cells have no room for it, and the holdout's counts. Or else a key."""
     lines: list[Line] = []
-    if view.pinned and space.height < _CHANGE_IN_CELLS_FROM_HEIGHT:
-        changes = [f"{cell.upper()} {change(view.point[cell], view.pinned[cell])}" for cell in FLAGGED]
-        lines.append(
-            (
-                (f" vs {exact(view.pinned.threshold)}: ", "muted"),
-                (" ".join(changes), "text"),
-            )
-        )
+    if view.pinned and _changes_go_below(view, space):
+        if against_pin.has_same_rows(view):
+            caught, missed = _swapped(view, "tp"), _swapped(view, "fn")
+            wordings = [f"{caught} newly caught, {missed} newly missed", f"newly caught {caught}, missed {missed}"]
+            text = first_that_fits([*wordings, f"TP +{caught} −{missed}"], space.width - BORDERS - 1)
+        else:
+            text = " ".join(f"{cell.upper()} {change(view.point[cell], view.pinned[cell])}" for cell in FLAGGED)
+        lines.append(styled(f" {text}"))
     if held_out := view.held_out:
         caption = " holdout "
         wordings = [

@@ -12,7 +12,7 @@ from cutline.evaluation import Evaluation
 from cutline.metrics.metric import Metric
 from cutline.ranking.sorting import Array
 from cutline.statistics.shares import Interval
-from cutline_tui.drawing.boxes import BORDERS, box
+from cutline_tui.drawing.boxes import BORDERS, box, top_border
 from cutline_tui.drawing.lines import Line, fit
 from cutline_tui.drawing.memo import remembered
 from cutline_tui.drawing.tables import window
@@ -23,6 +23,7 @@ from cutline_tui.features.overview.selection import (
     select,
     selected_index,
 )
+from cutline_tui.state import against_pin
 from cutline_tui.state.results import Need
 from cutline_tui.state.view import View
 from cutline_tui.widgets.panel import Space
@@ -35,6 +36,9 @@ _FEWEST_PLACES = 2
 _TINY = 0.001
 _NARROWEST_GAUGE = 5
 _POINTER_AND_MARGINS = 4
+_TITLE = "Metrics"
+_BEFORE_THE_TITLE = 2  # Of the cells inside the frame.
+_NARROWEST_CHANGE_INTERVAL = len("−.12…+.12")
 _CHANGE, _INTERVAL = "vs pin", "95% CI"
 
 
@@ -61,13 +65,18 @@ class _Extra(NamedTuple):
         return max(map(len, self.texts))
 
 
+class _Heading(NamedTuple):
+    start: int
+    text: str
+
+
 def draw(view: View, space: Space) -> list[Line]:
     """The metrics around the selected one."""
     layout = _layout(view, space)
     listed = listed_metrics(view)
     metrics = _in_view(view, layout)
     width = (space.width - BORDERS) // layout.lists
-    rows, titles = _rows(view, metrics, listed[selected_index(view)], width)
+    rows, headings = _rows(view, metrics, listed[selected_index(view)], width)
 
     body = []
     for line in range(layout.depth):
@@ -76,7 +85,20 @@ def draw(view: View, space: Space) -> list[Line]:
 
     hidden = {"↑": layout.shown.start, "↓": len(listed) - layout.shown.stop}
     more = "  ".join(f"{arrow} {count} more" for arrow, count in hidden.items() if count)
-    return box(body, space.width, space.height, "Metrics", " · ".join(titles), more)
+    _, *framed = box(body, space.width, space.height, _TITLE, foot=more)
+    over_each = [_Heading(which * width + start, text) for which in range(layout.lists) for start, text in headings]
+    return [_top(over_each, space.width), *framed]
+
+
+def _top(headings: list[_Heading], width: int) -> Line:
+    """The top border, with each heading over its column."""
+    spans = [(_TITLE, "strong")]
+    end = _BEFORE_THE_TITLE + len(_TITLE)
+    for start, text in headings:
+        gap = max(start - end, 1)
+        spans += [(("─" * (gap - 2)).center(gap), "frame"), (text, "muted")]
+        end += gap + len(text)
+    return top_border(tuple(spans), "", width)
 
 
 def needs(view: View, space: Space) -> Iterator[Need[object]]:
@@ -107,8 +129,8 @@ def _layout(view: View, space: Space) -> _Layout:
     return _Layout(window(selected_index(view), count, lines * lists), lists)
 
 
-def _rows(view: View, metrics: list[Metric], selected: Metric, width: int) -> tuple[list[Line], list[str]]:
-    """A line for each metric, and the titles of the extra columns that fit."""
+def _rows(view: View, metrics: list[Metric], selected: Metric, width: int) -> tuple[list[Line], list[_Heading]]:
+    """A line for each metric, and the headings of the extra columns that fit."""
     values = [view.point.value(metric) for metric in metrics]
     reserved = _widest_value(view.model, tuple(metrics))
     texts = [_squeezed(metric.show(value), value, reserved) for metric, value in zip(metrics, values, strict=True)]
@@ -116,22 +138,9 @@ def _rows(view: View, metrics: list[Metric], selected: Metric, width: int) -> tu
     value_width = max(map(len, texts))
     spare = width - _POINTER_AND_MARGINS - label_width - value_width
 
-    extras = []
     gap = 2 if width >= _WIDE_GAPS_FROM else 1
-    roomy = width >= _LEADING_ZEROS_FROM
-    estimates = intervals.estimates(view, metrics)
-    for extra in _other_values(view, metrics, estimates, reserved, roomy):
-        if gap + extra.width > spare:
-            estimates = None  # An interval without its figure would seem to belong to another.
-            break
-        extras.append(extra)
-        spare -= gap + extra.width
-    has_intervals = not (view.holdout or view.model).uncertainty.obstacle
-    if estimates and has_intervals and gap + _NARROWEST_INTERVAL <= spare:
-        extras.append(_intervals(view, metrics, estimates, spare - gap, roomy))
-        spare -= gap + extras[-1].width
-    if len(extras) > 1 and extras[0].title == _CHANGE and extras[1].title == _INTERVAL:
-        extras.reverse()  # The interval is that of the value, so it stands beside it.
+    extras = _extras(view, metrics, reserved, spare, gap, roomy=width >= _LEADING_ZEROS_FROM)
+    spare -= sum(gap + extra.width for extra in extras)
 
     rows: list[Line] = []
     for index, metric in enumerate(metrics):
@@ -141,7 +150,47 @@ def _rows(view: View, metrics: list[Metric], selected: Metric, width: int) -> tu
         gauge = (_gauge(metric, values[index], spare), "positive")
         beside = [(" " * gap + extra.texts[index].ljust(extra.width), extra.role) for extra in extras]
         rows.append((name, value, gauge, *beside))
-    return rows, [extra.title for extra in extras]
+
+    headings = []
+    end = width - 1
+    for extra in reversed(extras):
+        # One that is wider than its column juts out to the left. The frame's corner takes the last cell.
+        headings.append(_Heading(min(end - extra.width, min(end, width - 2) - len(extra.title)), extra.title))
+        end -= extra.width + gap
+    return rows, headings[::-1]
+
+
+def _extras(view: View, metrics: list[Metric], value_width: int, room: int, gap: int, roomy: bool) -> list[_Extra]:
+    """The columns that fit. The change and its interval get their room first, and each interval follows its figure."""
+    if not roomy and not any(metric.kind == "amount" for metric in metrics):
+        value_width -= len("0")
+
+    of_pin = _against_the_pin(view, metrics, value_width, room, gap, roomy)
+    room -= sum(gap + extra.width for extra in of_pin)
+    estimates = intervals.estimates(view, metrics)
+    if estimates is None:
+        return of_pin
+    others = []
+    if estimates.title:
+        others.append(_estimated(view, metrics, estimates, value_width, roomy))
+        room -= gap + others[0].width
+    if room < 0:
+        return of_pin
+    if not (view.holdout or view.model).uncertainty.obstacle and gap + _NARROWEST_INTERVAL <= room:
+        others.append(_intervals(view, metrics, estimates, room - gap, roomy))
+    return of_pin + others if estimates.title else others + of_pin
+
+
+def _against_the_pin(
+    view: View, metrics: list[Metric], value_width: int, room: int, gap: int, roomy: bool
+) -> list[_Extra]:
+    if view.pinned is None:
+        return []
+    changes = _changes(view, metrics, value_width, roomy)
+    room -= gap + changes.width
+    if view.model.uncertainty.obstacle or room < gap + _NARROWEST_CHANGE_INTERVAL:
+        return [changes] if room >= 0 else []
+    return [changes, _change_intervals(view, metrics, room - gap)]
 
 
 @remembered
@@ -179,27 +228,49 @@ def _squeezed(text: str, value: float | None, width: int) -> str:
     return first_that_fits(wordings, width).ljust(width)
 
 
-def _other_values(
-    view: View, metrics: list[Metric], estimates: intervals.Estimates | None, width: int, roomy: bool
-) -> Iterator[_Extra]:
-    """The most wanted first."""
+def _changes(view: View, metrics: list[Metric], width: int, roomy: bool) -> _Extra:
+    assert view.pinned is not None
     written = str if roomy else without_leading_zeros
-    if not roomy and not any(metric.kind == "amount" for metric in metrics):
-        width -= len("0")
-    if pinned := view.pinned:
-        changes = []
-        for metric in metrics:
-            now, before = view.point.value(metric), pinned.value(metric)
-            difference = None if now is None or before is None else now - before
-            changes.append(_squeezed(written(change(now, before, metric.show)), difference, len("+") + width))
-        yield _Extra(_CHANGE, changes)
-    if estimates and estimates.title:
-        texts = []
-        for metric in metrics:
-            show = metric.show if view.holdout else metric.show_estimate
-            value = _estimate(view, metric, estimates)
-            texts.append(_squeezed(written(show(value)) if estimates.values else "…", value, width))
-        yield _Extra(estimates.title, texts)
+    texts = []
+    for metric in metrics:
+        now, before = view.point.value(metric), view.pinned.value(metric)
+        difference = None if now is None or before is None else now - before
+        texts.append(_squeezed(written(change(now, before, metric.show)), difference, len("+") + width))
+    return _Extra(_CHANGE, texts)
+
+
+def _change_intervals(view: View, metrics: list[Metric], room: int) -> _Extra:
+    """Of one width at every threshold, so that the columns hold still."""
+    has_amounts = any(metric.kind == "amount" for metric in metrics)
+    width = min(len("−10,000 to +10,000" if has_amounts else "−.0012 to +.0012"), room)
+    found = against_pin.result(view)
+    texts = [_change_span(metric, found.intervals.get(metric.name), width) if found else "…" for metric in metrics]
+    return _Extra(_INTERVAL, [text.ljust(width) for text in texts], "muted")
+
+
+def _change_span(metric: Metric, interval: Interval | None, width: int) -> str:
+    """With fewer digits it is rounded outwards, so that it never seems to leave out 0 when it does not."""
+    if interval is None:
+        return ""
+    wordings = [metric.show_change_span(interval)]
+    if metric.is_rate:
+        low, high = interval
+        for places in range(rate_places(max(-low, high)), _FEWEST_PLACES - 1, -1):
+            scale = 10**places
+            ends = (math.floor(low * scale) / scale, math.ceil(high * scale) / scale)
+            wordings.append(" to ".join(f"{end:+.{places}f}".replace("-", "−") for end in ends))
+    short = [without_leading_zeros(text) for text in wordings]
+    return first_that_fits([*(each for text in short for each in (text, text.replace(" to ", "…"))), ""], width)
+
+
+def _estimated(view: View, metrics: list[Metric], estimates: intervals.Estimates, width: int, roomy: bool) -> _Extra:
+    written = str if roomy else without_leading_zeros
+    texts = []
+    for metric in metrics:
+        show = metric.show if view.holdout else metric.show_estimate
+        value = _estimate(view, metric, estimates)
+        texts.append(_squeezed(written(show(value)) if estimates.values else "…", value, width))
+    return _Extra(estimates.title or "", texts)
 
 
 def _estimate(view: View, metric: Metric, estimates: intervals.Estimates) -> float | None:

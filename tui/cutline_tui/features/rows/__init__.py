@@ -45,6 +45,7 @@ def _needs(view: View, room: Room) -> Iterator[Need[object]]:
     rows = view.results.of(listing.ranked_rows(view))
     if rows is None:
         return
+    yield from listing.swap_needs(view, rows)
     if listing.order_of(view) == listing.COSTLIEST:
         yield listing.by_cost(view, rows)
     listed = listing.ready_listing(view, rows)

@@ -1,5 +1,6 @@
 """Which rows are listed, in what order, and which of them is selected."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Self
@@ -8,18 +9,22 @@ from cutline.base.progress import Progress
 from cutline.datasets.dataset import Dataset
 from cutline.ranking.rows import Listing, ScoredRows
 from cutline.ranking.sorting import Array
+from cutline_tui.features.rows import swapped
+from cutline_tui.state import against_pin
 from cutline_tui.state.results import Need
 from cutline_tui.state.view import TabState, View
 
-FLIPPED = "flipped"
 REVIEW = "review"
 CELL_TITLES = {
     "fn": "Missed",
+    "newly_missed": "Newly missed since the pin",
     "fp": "False alarms",
+    "new_false_alarms": "New false alarms since the pin",
     "tp": "Caught",
+    "newly_caught": "Newly caught since the pin",
     "tn": "Left alone",
+    "false_alarms_cleared": "False alarms cleared since the pin",
     REVIEW: "In review",
-    FLIPPED: "Flipped since the pin",
 }
 CONFIDENT = "most confident first"
 NEAREST = "nearest the threshold first"
@@ -30,7 +35,7 @@ COSTLIEST = "costliest first"
 class Cursor(TabState):
     """What the user has chosen. A cell or an order that is not on offer counts as the first that is."""
 
-    cell: str = "fn"
+    cell: str = ""
     order: str = CONFIDENT
     row: int = 0
     first_column: int = 0
@@ -41,7 +46,7 @@ class Cursor(TabState):
 
 def cells_on_offer(view: View) -> list[str]:
     """The matrix's cells, the rows in a review band and, with a pin, the rows that have changed sides."""
-    offered = {REVIEW: view.rule.review is not None, FLIPPED: view.pinned_on_this_score is not None}
+    offered = {REVIEW: view.rule.review is not None, **dict.fromkeys(swapped.NOW_IN, against_pin.has_same_rows(view))}
     return [cell for cell in CELL_TITLES if offered.get(cell, True)]
 
 
@@ -51,7 +56,9 @@ def _orders_on_offer(view: View) -> list[str]:
 
 
 def cell_of(view: View) -> str:
-    return _chosen(view.state(Cursor).cell, cells_on_offer(view))
+    """Against another model, the list opens on what that one caught and this one misses."""
+    at_first = "newly_missed" if against_pin.pairing(view) else ""
+    return _chosen(view.state(Cursor).cell or at_first, cells_on_offer(view))
 
 
 def order_of(view: View) -> str:
@@ -97,12 +104,15 @@ def _rank(dataset: Dataset, progress: Progress) -> ScoredRows:
     return rows
 
 
-def by_score(view: View, rows: ScoredRows, cell: str) -> Listing:
-    """A cell's rows. This does no work that grows with the data."""
+def swap_needs(view: View, rows: ScoredRows) -> Iterator[Need[object]]:
+    yield from filter(None, (against_pin.pairing(view), swapped.need(view, rows, order_of(view) == NEAREST)))
+
+
+def by_score(view: View, rows: ScoredRows, cell: str) -> Listing | None:
+    """A cell's rows, or None while they are being found. This does no work that grows with the data."""
     nearest = order_of(view) == NEAREST
-    if cell == FLIPPED and (pinned := view.pinned_on_this_score):
-        pinned_cut = view.model.ranking.cut(pinned.threshold)
-        return rows.flipped(view.cut, pinned_cut, nearest)
+    if cell in swapped.NOW_IN:
+        return swapped.ready(view, rows, cell, nearest)
     if cell == REVIEW and view.rule.review is not None:
         return rows.flipped(view.cut, view.model.ranking.cut(view.rule.review), nearest)
     return rows.cell(cell, view.cut, nearest)
@@ -111,9 +121,8 @@ def by_score(view: View, rows: ScoredRows, cell: str) -> Listing:
 def count_listed(view: View) -> int | None:
     """How many rows the chosen cell has, or None until the rows have arrived."""
     rows = view.results.of(ranked_rows(view))
-    if rows is None:
-        return None
-    return len(by_score(view, rows, cell_of(view)))
+    listing = None if rows is None else by_score(view, rows, cell_of(view))
+    return None if listing is None else len(listing)
 
 
 def by_cost(view: View, rows: ScoredRows) -> Need[Listing]:
@@ -132,6 +141,8 @@ def ready_listing(view: View, rows: ScoredRows) -> Listing | None:
 def in_order(view: View, rows: ScoredRows) -> Listing:
     """The chosen cell's rows in the chosen order, however long that takes."""
     listing = by_score(view, rows, cell_of(view))
+    if listing is None:
+        listing = swapped.across_models(view, rows, cell_of(view), order_of(view) == NEAREST)
     return rows.costliest(listing) if order_of(view) == COSTLIEST else listing
 
 

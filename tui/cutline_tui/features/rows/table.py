@@ -7,11 +7,12 @@ from textual.geometry import Offset
 
 from cutline.base.text import plural
 from cutline.ranking.rows import Listing, ScoredRows
+from cutline.statistics.changes import SWAPS
 from cutline_tui.drawing.boxes import BORDERS, box
-from cutline_tui.drawing.lines import Line, fit, message
+from cutline_tui.drawing.lines import Line, fit, message, width_of
 from cutline_tui.drawing.tables import clamp, pointer_and_role, window
 from cutline_tui.drawing.text import cells, left, right
-from cutline_tui.features.rows import listing
+from cutline_tui.features.rows import listing, swapped
 from cutline_tui.features.rows.contents import (
     Contents,
     Row,
@@ -66,14 +67,15 @@ def draw(view: View, space: Space) -> list[Line]:
     if rows is None:
         return message(view.results.excuse(need), space.width, space.height)
 
-    counts = {cell: len(listing.by_score(view, rows, cell)) for cell in listing.cells_on_offer(view)}
+    listings = {cell: listing.by_score(view, rows, cell) for cell in listing.cells_on_offer(view)}
+    counts = {cell: None if each is None else len(each) for cell, each in listings.items()}
     cell = listing.cell_of(view)
     body = _body(view, rows, counts[cell], space)
     position = _position(view, counts[cell], body.hidden_columns)
     title = listing.CELL_TITLES[cell]
     order = listing.order_of(view)
     framed = box(body.lines, space.width, space.height - 1, title, order, position)
-    return [_cell_choices(counts, cell), *framed]
+    return [_cell_choices(counts, cell, space.width), *framed]
 
 
 def point_at(view: View, space: Space, cell: Offset) -> View:
@@ -84,15 +86,30 @@ def point_at(view: View, space: Space, cell: Offset) -> View:
     return listing.select(view, shown[line]) if 0 <= line < len(shown) else view
 
 
-def _cell_choices(counts: dict[str, int], chosen: str) -> Line:
-    spans = []
-    for cell, count in counts.items():
-        name = cell if cell in (listing.REVIEW, listing.FLIPPED) else cell.upper()
-        spans.append((f" {name} {count:,} ", "selected" if cell == chosen else "muted"))
-    return tuple(spans)
+def _cell_choices(counts: dict[str, int | None], chosen: str, width: int) -> Line:
+    """Short of room, names are shortened, and then the line scrolls to keep the chosen one in view."""
+
+    def choices(in_full: bool) -> Line:
+        spans = []
+        for cell, count in counts.items():
+            name = _name(cell, in_full or cell == chosen)
+            size = "…" if count is None else f"{count:,}"
+            spans.append((f" {name} {size} ", "selected" if cell == chosen else "muted"))
+        return tuple(spans)
+
+    line = choices(in_full=width_of(choices(in_full=True)) <= width)
+    end = list(counts).index(chosen) + 1
+    start = next((start for start in range(end) if width_of(line[start:end]) <= width), end - 1)
+    return line[start:]
 
 
-def _position(view: View, count: int, hidden_columns: int) -> str:
+def _name(cell: str, in_full: bool) -> str:
+    if cell in SWAPS:
+        return SWAPS[cell] if in_full else f"new {swapped.NOW_IN[cell].upper()}"
+    return cell if cell == listing.REVIEW else cell.upper()
+
+
+def _position(view: View, count: int | None, hidden_columns: int) -> str:
     if not count:
         return ""
     position = f"{listing.selected_index(view, count) + 1:,} of {count:,}"
@@ -101,9 +118,11 @@ def _position(view: View, count: int, hidden_columns: int) -> str:
     return position
 
 
-def _body(view: View, rows: ScoredRows, count: int, space: Space) -> _Body:
+def _body(view: View, rows: ScoredRows, count: int | None, space: Space) -> _Body:
     width = space.width - BORDERS
     height = space.height - 1 - BORDERS
+    if count is None:
+        return _Body(message("Finding the rows that changed sides…", width, height))
     if not count:
         return _Body(message(_NO_ROWS, width, height))
     listed = listing.ready_listing(view, rows)
