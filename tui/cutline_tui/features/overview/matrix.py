@@ -119,8 +119,9 @@ def _longest_count(model: Evaluation) -> int:
 
 def _calls(model: Evaluation, layout: _Layout) -> Line:
     verb = "says" if layout.wordy_name_width <= layout.cell_width else "→"
-    positive = centre(f"{verb} {class_in_words(model.positive, model.label)}", layout.cell_width)
-    negative = centre(f"{verb} {class_in_words(model.negative, model.label)}", layout.cell_width)
+    names = [class_in_words(name, model.label) for name in (model.positive, model.negative)]
+    calls = [first_that_fits((f"{verb} {name}", verb + name), layout.cell_width) for name in names]
+    positive, negative = (centre(call, layout.cell_width) for call in calls)
     return styled(f"{' ' * layout.margin}{positive} {negative} ", "muted")
 
 
