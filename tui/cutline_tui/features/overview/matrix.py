@@ -189,7 +189,8 @@ def _footnotes(view: View, space: Space) -> list[Line]:
             wordings = [f"{caught} newly caught, {missed} newly missed", f"newly caught {caught}, missed {missed}"]
             text = first_that_fits([*wordings, f"TP +{caught} −{missed}"], space.width - BORDERS - 1)
         else:
-            text = " ".join(f"{cell.upper()} {change(view.point[cell], view.pinned[cell])}" for cell in FLAGGED)
+            moved = " ".join(f"{cell.upper()} {change(view.point[cell], view.pinned[cell])}" for cell in FLAGGED)
+            text = f"since pin: {moved}"
         lines.append(styled(f" {text}"))
     if held_out := view.held_out:
         caption = " holdout "
