@@ -138,3 +138,12 @@ def test_missing_tables_and_servers(postgres, spark):
                 cutline.load(url, table="absent")
             with pytest.raises(CutlineError, match="cannot be reached"):
                 cutline.load(re.sub(r"1:\d+", f"1:{unused.getsockname()[1]}", url), table="t")
+
+
+def test_a_figure_has_exact_counts_inside_a_band(both):
+    remote, local = both(label="label", score="fine", weight="none")
+    matrices = [[text.get_text() for text in each.plot(0.9995).axes[1].texts] for each in (remote, local)]
+    assert matrices[0] == matrices[1]
+    table = remote.table()
+    row = table.row(len(table) // 2, named=True)
+    assert row["tp"] == local.at(row["threshold"]).tp
