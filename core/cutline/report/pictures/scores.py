@@ -18,7 +18,7 @@ from cutline.report.pictures.style import INK, MUTED, PAPER, SMALL, Style
 
 _LONGEST_NAME = 36
 _HEADROOM = 1.3
-_SHARE_TICKS = np.array([0.01, 0.1, 0.25, 0.5, 1])
+_SHARE_TICKS = np.array([0.01, 0.05, 0.2, 0.5, 1])
 _CLOSEST_TICK = 0.16  # To the axis, as a share of the tallest bar.
 _UNFLAGGED_OPACITY = 0.25
 _NEGATIVE_COLOUR = "#707070"
