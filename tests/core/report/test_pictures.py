@@ -105,7 +105,8 @@ def test_a_slice_s_interval_goes_under_its_value():
 
 def test_a_character_that_no_font_has_is_spelled_out(monkeypatch):
     monkeypatch.setattr(font_manager, "findSystemFonts", list)
-    words = words_in(cutline.evaluate(np.where(Y, "猫", "犬"), P, positive="猫").plot())
+    words = words_in(cutline.evaluate(np.where(Y, "猫", "犬です"), P, positive="猫").plot())
+    assert "is \\u72ac…" in words
     assert "is \\u732b" in words and any("no installed font" in each for each in words)
 
 

@@ -2,6 +2,7 @@
 
 import unicodedata
 from contextlib import suppress
+from itertools import groupby
 
 from matplotlib import font_manager
 from matplotlib.figure import Figure
@@ -12,7 +13,6 @@ from cutline.report.pictures.style import MUTED, SMALL
 
 _NO_FONT = "Characters that no installed font has are given as codes. Install one, or save as SVG or HTML."
 _NOT_IN_XML = dict.fromkeys((0xFFFE, 0xFFFF), "\N{REPLACEMENT CHARACTER}")
-_ROOM_FOR_CODES = 15
 _ONLY_PLACEHOLDERS = "lastresort"
 
 
@@ -45,18 +45,24 @@ def find_fonts(figure: Figure) -> None:
     if not lacking:
         return
     families, unheld = _fallbacks(lacking)
-    codes = {ord(character): character.encode("unicode_escape").decode() for character in unheld}
     for text in texts:
         if lacking.intersection(text.get_text()):
             text.set_fontfamily([*text.get_fontfamily(), *families])
-            text.set_text("\n".join(_spelled(line, codes) for line in text.get_text().split("\n")))
+            text.set_text(_spelled(text.get_text(), unheld))
     if unheld:
         figure.supxlabel(_NO_FONT, fontsize=SMALL, color=MUTED)
 
 
-def _spelled(line: str, codes: dict[int, str]) -> str:
-    """In the room that the line had, or else in enough for two codes."""
-    return fitted(line.translate(codes), max(sum(map(_width, line)), _ROOM_FOR_CODES))
+def _spelled(text: str, unheld: set[str]) -> str:
+    """Of each run of such characters only the first is given, since a code for each would not fit."""
+    parts = []
+    for is_unheld, characters in groupby(text, unheld.__contains__):
+        first, *rest = characters
+        if is_unheld:
+            parts.append(first.encode("unicode_escape").decode() + ("…" if rest else ""))
+        else:
+            parts += [first, *rest]
+    return "".join(parts)
 
 
 def _fallbacks(lacking: set[str]) -> tuple[list[str], set[str]]:
