@@ -17,7 +17,7 @@ def two_models():
 
 async def test_another_model_is_cut_at_the_pins_false_positive_rate():
     async with opened(two_models(), score=("old", "new")) as app:
-        await app.press("p", "m", "b", "down", "enter")
+        await app.press("p", "m", "b", "enter")
         assert app.view.goal == "max recall where fpr <= baseline"
         assert "pin: old ≥ 0.5" in app.text
         moved = (app.view.threshold <= OTHER) != (P >= 0.5)

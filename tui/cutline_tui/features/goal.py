@@ -30,8 +30,9 @@ _GOALS_WITH_COSTS = {
     "min cost": "Lose the least",
     "min cost where flagged <= 500": "The same, within 500 flags",
 }
+_AT_THE_PINS_FPR = "max recall where fpr <= baseline"
 _GOALS_WITH_A_PIN = {
-    "max recall where fpr <= baseline": "Match the pin's false alarms",
+    _AT_THE_PINS_FPR: "Match the pin's false alarms",
     "min fpr where recall >= baseline": "Catch as many as the pin",
     "max recall where flagged <= baseline": "Flag no more than the pin",
 }
@@ -44,15 +45,21 @@ _HINT = (
 
 async def _ask(host: Host) -> None:
     view = host.view
+    # On its own score, the pin is already the best at its false positive rate.
+    default = (
+        _AT_THE_PINS_FPR
+        if view.baseline and view.baseline.model and view.pinned_on_this_score is None
+        else DEFAULT_GOAL
+    )
 
     def check(text: str) -> Next:
-        goal = parse_goal(as_goal(text)).text
+        goal = parse_goal(as_goal(text.strip() or default)).text
         return partial(
             host.session.compute_view,
             lambda _: view.decided(view.decision.by_goal(view.active, goal).exact()).moving(review=False),
         )
 
-    field = Field(placeholder=DEFAULT_GOAL, complete=complete)
+    field = Field(placeholder=default, complete=complete)
     await host.ask(Form("Best threshold for a goal", _HINT, [field], check, _presets(view)))
 
 
