@@ -10,7 +10,6 @@ import numpy as np
 from cutline.ranking.sorting import Array
 from cutline.report.figure import Axis, Scale
 from cutline.report.figures.score_axis import position_of, score_ticks
-from cutline.report.figures.score_axis import score_at as score_at
 
 _QUARTERS = {0: "0", 1: "1", 0.5: ".5", 0.25: ".25", 0.75: ".75"}
 _ROUND_STEPS = (1, 2, 5, 10)

@@ -2,9 +2,8 @@
 
 from textual.geometry import Offset, Size
 
-from cutline.report.figures.score_axis import spaced_by_rank
+from cutline.report.figures.score_axis import score_at, spaced_by_rank
 from cutline_tui.drawing.lines import Line
-from cutline_tui.drawing.rulers import score_at
 from cutline_tui.state.view import View
 from cutline_tui.widgets.panel import SHORT_BELOW, Panel, Space
 from cutline_tui.widgets.strip import band, regions

@@ -10,9 +10,10 @@ from cutline.evaluation import Evaluation
 from cutline.ranking.ranking import ByClass
 from cutline.ranking.sorting import Array
 from cutline.report.figure import Axis
-from cutline.report.figures.score_axis import score_axis, spaced_by_rank
+from cutline.report.figures.histogram import masses_between
+from cutline.report.figures.score_axis import score_at, score_axis, spaced_by_rank
 from cutline_tui.drawing.memo import remembered
-from cutline_tui.drawing.rulers import Ruler, ruler_for, score_at, tick_row
+from cutline_tui.drawing.rulers import Ruler, ruler_for, tick_row
 from cutline_tui.drawing.text import cells, left
 
 LINES_AROUND_BARS = 3
@@ -80,17 +81,8 @@ def histograms_of(model: Evaluation, width: int, height: int) -> Histograms:
 
 def _masses(model: Evaluation, axis: Axis, columns: int) -> list[Array]:
     """For each class, how much of it falls in each column."""
-    ranking = model.ranking
     between_columns = (np.arange(1, columns) - 0.5) / (columns - 1)
-    in_ranking_order = slice(None, None, ranking.sign)
-    cuts = ranking.sign * score_at(axis, between_columns)[in_ranking_order]
-    masses = []
-    for side in ranking.classes:
-        with np.errstate(over="ignore"):
-            above = side.mass_at_least(cuts)
-        within = -np.diff(above, prepend=side.mass, append=0)
-        masses.append(np.maximum(within, 0)[in_ranking_order])
-    return masses
+    return list(masses_between(model, score_at(axis, between_columns)))
 
 
 def _pooled(masses: Array, rows: int) -> Array:
