@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from cutline.base.errors import CutlineError
 from cutline.base.text import quoted, typed_number
 from cutline.decision.conditions import Condition, parse_condition, split_conditions
+from cutline.decision.needs import as_goal
 from cutline.metrics.lookup import find_metric
 from cutline.metrics.metric import Metric
 from cutline.metrics.point import Point
@@ -55,10 +56,10 @@ class UnmetGoal(CutlineError):
 
 
 def parse_goal(text: str) -> Goal:
-    """Read a goal, or raise a `CutlineError` that says what is wrong with it. A blank one is the default."""
+    """Read a goal or a bare need, or raise a `CutlineError` that says what is wrong. A blank one is the default."""
     if len(text) > MAX_LENGTH:
         raise CutlineError(f"A goal can have at most {MAX_LENGTH:,} characters.")
-    text = " ".join(text.split()) or DEFAULT_GOAL
+    text = as_goal(text) or DEFAULT_GOAL
     match = _GOAL.fullmatch(text)
     if match is None or _PIECE_OF_A_CONDITION.search(match["metric"]):
         raise CutlineError(

@@ -35,3 +35,7 @@ def test_a_need_becomes_a_goal(typed, goal):
 def test_what_is_unclear_is_refused(typed, message):
     with pytest.raises(CutlineError, match=message):
         parse_goal(as_goal(typed))
+
+
+def test_a_bare_need_is_a_goal_wherever_one_is_read():
+    assert parse_goal("recall >= 90%").text == "min fpr where recall >= 90%"

@@ -4,7 +4,6 @@ import re
 from functools import partial
 
 from cutline.decision.goals import DEFAULT_GOAL, parse_goal
-from cutline.decision.needs import as_goal
 from cutline.metrics.table import METRICS
 from cutline_tui.state.view import View
 from cutline_tui.widgets.dialogs import Field, Form, Next, Preset
@@ -53,7 +52,7 @@ async def _ask(host: Host) -> None:
     )
 
     def check(text: str) -> Next:
-        goal = parse_goal(as_goal(text.strip() or default)).text
+        goal = parse_goal(text.strip() or default).text
         return partial(
             host.session.compute_view,
             lambda _: view.decided(view.decision.by_goal(view.active, goal).exact()).moving(review=False),

@@ -6,7 +6,6 @@ from functools import partial
 from cutline.base.options import NONE
 from cutline.base.text import exact, typed_number
 from cutline.decision.goals import parse_goal
-from cutline.decision.needs import as_goal
 from cutline_tui.features import goal, threshold
 from cutline_tui.state.view import View
 from cutline_tui.widgets.dialogs import Field, Form, Next, Preset
@@ -45,7 +44,7 @@ def _understood(view: View, text: str) -> str:
     if (review := typed_number(text)) is not None:
         threshold.check_review_cut(view, review)
         return text
-    return parse_goal(as_goal(text.strip() or _FIRST_NEED)).text
+    return parse_goal(text.strip() or _FIRST_NEED).text
 
 
 def _with_band(view: View, typed: str) -> View:
