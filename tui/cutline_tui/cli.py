@@ -141,7 +141,7 @@ def report(
     output
         Write to this file, such as decision.json, report.html or figure.png.
     require
-        Exit with 1 unless this holds, such as "recall >= 0.9". Repeatable.
+        Exit with 1 unless this holds, such as "recall >= 0.9" or "fpr <= baseline in every slice". Repeatable.
     plot
         How curves are drawn in a text report.
     """

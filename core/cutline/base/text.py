@@ -80,11 +80,15 @@ def plural(number: int, noun: str) -> str:
     return f"{number:,} {noun}{ending}"
 
 
-def class_in_words(name: str, label: str = "") -> str:
-    """A class as a sentence can have it. A bare 1 would read as a count, so it takes a telling column's name."""
+def class_in_words(name: str, label: str = "", room: float = math.inf) -> str:
+    """A class as a sentence can have it. A bare 1 would read as a count, so it takes a telling column's name.
+
+    The words give way where there is no `room`, since clipping would lose the number that tells the classes apart.
+    """
     if not name.lstrip("-").isdigit():
         return name
-    return f"{label}={name}" if _TELLING_LABEL.fullmatch(label) else f"class {name}"
+    wordings = [f"{label}={name}"] if _TELLING_LABEL.fullmatch(label) else []
+    return next((words for words in (*wordings, f"class {name}") if len(words) <= room), name)
 
 
 def shell_word(text: str) -> str:

@@ -191,7 +191,7 @@ def _question(
         way_out = f"Pass --score COLUMN, or up to {MAX_MODELS} of them to compare."
         return Question(f"Which column of {table} {which}", way_out, label.name)
 
-    sentences = [f"No column of {table} is named as a score."]
+    sentences = [f"No column of {table} is clearly a model's score."]
     if calls and calls[0].plain:
         sentences.append(f"{quoted(calls[0].column.name)} holds only classes, which have no threshold to choose.")
     if offered:

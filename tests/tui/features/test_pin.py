@@ -35,6 +35,13 @@ async def test_another_model_is_cut_at_the_pins_false_positive_rate():
         assert sorted(pl.read_csv("rows.csv")["id"]) == missed.tolist() != []
 
 
+async def test_numbered_classes_stay_apart_where_the_pin_narrows_the_matrix():
+    async with opened(saved("p.csv", {"defaulted": Y, "score": P}), size=(80, 24)) as app:
+        await app.press("p")
+        assert re.search(r"1 +\S? ?TP.*\n.*0 +\S? ?FP", app.text)
+        assert re.search(r"→ ?class 1 +→ ?class 0", app.text)
+
+
 async def test_rows_lists_each_kind_along_one_score():
     async with opened(saved("p.csv", {"label": Y, "score": P})) as app:
         await app.press("p")

@@ -48,7 +48,7 @@ def check_review_cut(view: View, review: float) -> None:
         side = "above" if view.rule.lower_is_positive else "below"
         raise CutlineError(
             f"The threshold already flags the rows at {exact(review)}. "
-            f"Give a review cut {side} {exact(view.threshold)}, or move the threshold first."
+            f"Give a review cut {side} {exact(view.threshold)}, or press V to move the threshold."
         )
 
 

@@ -23,6 +23,7 @@ _BEFORE_A_COUNT = len("■ TP ")
 _DECIMALS = len(".00")
 _DECIMALS_BELOW = 1e5
 _AROUND_A_CLASS = len("says ")
+_BESIDE_A_CLASS = 2  # A space on each side.
 _GAPS = 2  # Between the two columns, and after the second.
 _TALLEST_CELL = 7
 _MEANING_FROM_WIDTH = 19
@@ -49,10 +50,10 @@ def draw(view: View, space: Space) -> list[Line]:
     layout = _layout(view.model, space.width, space.height - len(footnotes))
 
     body = [_calls(view.model, layout)]
-    body += _actual_class(view, metric, class_in_words(view.model.positive, view.model.label), POSITIVES, layout)
+    body += _actual_class(view, metric, view.model.positive, POSITIVES, layout)
     if layout.cell_height > 1:
         body.append(BLANK)
-    body += _actual_class(view, metric, class_in_words(view.model.negative, view.model.label), NEGATIVES, layout)
+    body += _actual_class(view, metric, view.model.negative, NEGATIVES, layout)
     body += footnotes
 
     padding = [BLANK] * ((space.height - BORDERS - len(body)) // 2)
@@ -119,7 +120,9 @@ def _longest_count(model: Evaluation) -> int:
 
 def _calls(model: Evaluation, layout: _Layout) -> Line:
     verb = "says" if layout.wordy_name_width <= layout.cell_width else "→"
-    names = [class_in_words(name, model.label) for name in (model.positive, model.negative)]
+    names = [
+        class_in_words(name, model.label, layout.cell_width - len(verb)) for name in (model.positive, model.negative)
+    ]
     calls = [first_that_fits((f"{verb} {name}", verb + name), layout.cell_width) for name in names]
     positive, negative = (centre(call, layout.cell_width) for call in calls)
     return styled(f"{' ' * layout.margin}{positive} {negative} ", "muted")
@@ -129,6 +132,7 @@ def _actual_class(view: View, metric: Metric, name: str, both: Cells, layout: _L
     """The two cells of one class, with its name beside their counts."""
     flagged, unflagged = (_cell(view, metric, cell, layout) for cell in both)
 
+    name = class_in_words(name, view.model.label, layout.margin - _BESIDE_A_CLASS)
     label = f" is {name}" if layout.wordy_name_width <= layout.margin else f" {name}"
     labels = [" " * layout.margin] * layout.cell_height
     beside_the_count = max(layout.cell_height // 2 - 1, 0)

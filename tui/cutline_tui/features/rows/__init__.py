@@ -112,8 +112,8 @@ _RIGHT = Key(
 def _hints(view: View, screen: Size) -> list[Hint]:
     return [
         _SELECTION.hint,
-        _READ.hint,
         _CELL.hint,
+        _READ.hint,
         _ORDER.hint,
         export.KEY.hint,
         navigation.PAGE_HINT,

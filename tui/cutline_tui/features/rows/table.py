@@ -32,6 +32,7 @@ _NARROWEST_SCORE = 9
 _AROUND_PLACE_AND_SCORE = 4
 _GAP = 2
 _UNMEASURED_WIDTH = 8
+_MISSES = ("fn", "newly_missed")
 _LONGEST_TITLE = 14
 _NARROWEST_CUT_COLUMN = 12
 _FIRST_SHARE_OF_ROOM = 0.6  # The most that one column takes before the others have had their turn.
@@ -73,6 +74,8 @@ def draw(view: View, space: Space) -> list[Line]:
     body = _body(view, rows, counts[cell], space)
     position = _position(view, counts[cell], body.hidden_columns)
     title = listing.CELL_TITLES[cell]
+    if view.band and cell in _MISSES:
+        title += ", before review"
     order = listing.order_of(view)
     framed = box(body.lines, space.width, space.height - 1, title, order, position)
     return [_cell_choices(counts, cell, space.width), *framed]

@@ -52,8 +52,9 @@ class Histograms(NamedTuple):
 @remembered
 def histograms_of(model: Evaluation, width: int, height: int) -> Histograms:
     """One line for each class or, if `height` has room for more, the picture."""
-    names = [class_in_words(model.positive, model.label), class_in_words(model.negative, model.label)]
-    name_width = min(max(map(cells, names)), _LONGEST_CLASS, width // 4)
+    room = min(_LONGEST_CLASS, width // 4)
+    names = [class_in_words(name, model.label, room) for name in (model.positive, model.negative)]
+    name_width = min(max(map(cells, names)), room)
     columns = max(width - name_width - 3, 2)
     rows = (height - LINES_AROUND_BARS) // 2
     is_picture = rows > 1
