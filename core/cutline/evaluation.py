@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NoReturn, Protocol
+from typing import NamedTuple, NoReturn, Protocol
 
 from cutline.base.accounting import LeftOut
 from cutline.base.errors import CutlineError, RowsUnavailable
@@ -34,11 +34,28 @@ from cutline.statistics.tally import Tally
 from cutline.statistics.uncertainty import Spread, Uncertainty
 
 
+class PlaceInTime(NamedTuple):
+    """Which period a slice is."""
+
+    period: str
+    """Such as "week"."""
+    number: int
+    """The next period has one more, so a jump is a gap."""
+
+
+class Unlabelled(NamedTuple):
+    """Rows that have a score and no label yet. They are in no metric, but would be in the queue."""
+
+    rows: int
+    flagged: int
+
+
 @dataclass(frozen=True)
 class SliceRanking:
     name: str
     where: str
     ranking: Ranking
+    in_time: PlaceInTime | None = None
 
 
 class RowSource(Protocol):
@@ -141,6 +158,12 @@ class Evaluation:
         is_probability = self.ranking.probabilities and 0 <= threshold < 1
         counts = replace(counts, probability=threshold if is_probability else math.nan)
         return Point(threshold, counts, self.whole)
+
+    def unlabelled_at(self, threshold: float) -> Unlabelled | None:
+        """How many rows have a score and no label, and how many of those are flagged. None if there are none."""
+        if (scores := self.exact_at(threshold).ranking.unlabelled) is None:
+            return None
+        return Unlabelled(scores.rows, int(scores.mass_at_least(self.ranking.cut(threshold))))
 
     def choose(self, goal: str = DEFAULT_GOAL, baseline: Point | None = None) -> Point:
         """The best point for a goal, such as "max recall where fpr <= 1%", out of every distinct score.
@@ -358,7 +381,7 @@ class Evaluation:
                 assumptions=(),
                 deployment=replace(self.deployment, of_a_part=True),
             )
-            slices[part.name] = Slice(part.name, part.where, evaluation)
+            slices[part.name] = Slice(part.name, part.where, evaluation, part.in_time)
         return slices
 
     def compare(self, other: "Evaluation", progress: Progress | None = None) -> Comparison:
@@ -387,6 +410,7 @@ class Slice:
     where: str
     """The SQL condition that selects its rows."""
     evaluation: Evaluation
+    in_time: PlaceInTime | None = None
 
     @property
     def small(self) -> bool:

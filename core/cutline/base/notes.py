@@ -260,6 +260,16 @@ class NotALabel(Note):
 
 
 @dataclass(frozen=True)
+class MissingAsClass(Note):
+    routine = True
+
+    name: str
+
+    def __str__(self) -> str:
+        return f"Rows with no label count as {quoted(self.name)}."
+
+
+@dataclass(frozen=True)
 class AgainstTheRest(Note):
     positive: str
     others: tuple[str, ...]

@@ -76,7 +76,9 @@ class Options:
     holdout: Annotated[str | None, Topic.DECISION] = None
     """Other data on which to check the same threshold."""
     by: Annotated[str | None, Topic.EVERYDAY] = None
-    """A column by which to slice the results."""
+    """A column by which to slice. COLUMN:week gives periods."""
+    missing_label: Annotated[str | None, Topic.TIME] = None
+    """The class of rows that have no label yet."""
 
 
 def topics() -> dict[str, Topic]:

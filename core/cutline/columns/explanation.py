@@ -59,6 +59,8 @@ def notes_on_facts(given: Given, label: Label, scores: list[Score], classes: Cla
     if len(classes.other_keys) > 1:
         others = tuple(name for key, name in label.classes.items() if key in classes.other_keys)
         found.append(notes.AgainstTheRest(classes.positive_name, others))
+    if label.missing_key is not None:
+        found.append(notes.MissingAsClass(label.shown(label.missing_key)))
     if label.ignored:
         found.append(notes.NotALabel(label.name, tuple(sorted(label.ignored))))
     return found

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from cutline.base.errors import CutlineError
 from cutline.base.text import listed, quoted
-from cutline.columns.classes import MAX_CLASSES, NONE, class_key, classes_of, conventional, synonyms
+from cutline.columns.classes import MAX_CLASSES, NONE, as_classes, class_key, classes_of, conventional, synonyms
 from cutline.columns.column import Column
 from cutline.columns.evidence import Candidate, Strength, candidates, names_of, strongest
 from cutline.columns.false_labels import check_is_truth, grades_calls, no_label, own_calls, which_label
@@ -36,6 +36,8 @@ class Label:
     by_plain_name: bool = True
     calls: tuple[str, ...] = ()
     """Columns that could have been taken for it, and turned out to be a model's calls."""
+    missing_key: str | None = None
+    """The class that --missing-label names."""
 
     @property
     def name(self) -> str:
@@ -195,7 +197,24 @@ def _label_from(given: Given, column: Column) -> Label:
         raise CutlineError(f"{given.table.name}: column {quoted(column.name)} has no labels in it.")
     every_key = {key for value in column.distinct if (key := class_key(value))}
     ignored = frozenset(every_key - classes.keys() - {NONE})
-    return Label(column, classes, ignored, _aliases(given, column, classes))
+    missing_key = _missing_key(given, column, classes)
+    if missing_key is not None:
+        classes.setdefault(missing_key, given.options.missing_label or missing_key)
+    return Label(column, classes, ignored, _aliases(given, column, classes), missing_key=missing_key)
+
+
+def _missing_key(given: Given, column: Column, classes: dict[str, str]) -> str | None:
+    """Beside a single class it may be a new one, as when only chargebacks were recorded."""
+    typed = given.options.missing_label
+    if typed is None:
+        return None
+    key = class_key(typed)
+    if key is not None:
+        key = (as_classes([key], classes) or {}).get(key, key)
+    if key is None or (key not in classes and len(classes) > 1):
+        known = listed(classes.values(), "or")
+        raise Question(f"Column {quoted(column.name)} has no class {quoted(typed)}.", f"Pass --missing-label {known}.")
+    return key
 
 
 def _aliases(given: Given, column: Column, classes: dict[str, str]) -> dict[str, str]:

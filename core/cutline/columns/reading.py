@@ -83,6 +83,8 @@ class Classes:
     negative_name: str
     ignored_keys: frozenset[str] = frozenset()
     """Values such as -100, which mark a row that has no label."""
+    missing_key: str | None = None
+    """The class that a row with no label is taken to be of, if any."""
 
     @property
     def keys(self) -> frozenset[str]:

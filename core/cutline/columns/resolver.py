@@ -174,7 +174,7 @@ def _classes(given: Given, label: Label, positive: Positive) -> Classes:
     if not others and pair and positive.key == pair.positive:
         others = {pair.negative: pair.negative}
     negative_name = next(iter(others.values())) if len(others) == 1 else f"not {name}"
-    return Classes(positive.key, frozenset(others), name, negative_name, label.ignored)
+    return Classes(positive.key, frozenset(others), name, negative_name, label.ignored, label.missing_key)
 
 
 def _sorted_rows_could_mislead(given: Given, label: Label, scores: list[Column], rests_on_values: bool) -> bool:

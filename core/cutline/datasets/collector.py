@@ -8,7 +8,7 @@ from cutline.base.text import quoted
 from cutline.columns.reading import Cost, Reading, Score
 from cutline.datasets.predictions import Predictions
 from cutline.ranking.clusters import count_clusters
-from cutline.ranking.ranking import Ranking, UnsortedClass, rank_classes
+from cutline.ranking.ranking import ClassScores, Ranking, UnsortedClass, rank_classes
 from cutline.ranking.sorting import Array
 
 _ROWS_BETWEEN_CHECKS = 4_000_000
@@ -64,6 +64,7 @@ class Collector:
         self._classes: list[_ClassBuffers] = []
         self._dtype: np.dtype[np.generic] | None = None
         self._checked_at = 0
+        self._unlabelled: list[UnsortedClass] = []
 
     def add(self, predictions: Predictions, members: Array | None = None) -> None:
         """Add a batch's rows, or only those at the positions in `members`."""
@@ -78,6 +79,22 @@ class Collector:
         if self.rows - self._checked_at > _ROWS_BETWEEN_CHECKS:
             self._checked_at = self.rows
             memory.require(self._source, _MOST_BYTES_A_ROW * _ROWS_BETWEEN_CHECKS)
+
+    def add_unlabelled(self, predictions: Predictions, members: Array | slice = slice(None)) -> None:
+        """Add a batch's rows that have no label, or only some of them."""
+        if (rows := predictions.unlabelled) is not None:
+            self._prepare_for(predictions)
+            counts = None if rows.counts is None else rows.counts[members]
+            self._unlabelled.append(UnsortedClass(rows.scores[members], counts=counts))
+
+    def _ranked_unlabelled(self) -> ClassScores | None:
+        if not self._unlabelled:
+            return None
+        scores = np.concatenate([piece.scores for piece in self._unlabelled])
+        counts = [piece.counts for piece in self._unlabelled if piece.counts is not None]
+        self._unlabelled = []
+        (ranked,) = rank_classes(UnsortedClass(scores, counts=np.concatenate(counts) if counts else None))
+        return ranked
 
     def _prepare_for(self, predictions: Predictions) -> None:
         dtype = predictions.scores.dtype
@@ -108,4 +125,6 @@ class Collector:
         rows_with_sums = sum(len(each.scores) for each in columns if not each.only_scores)
         memory.require(self._source, _MOST_BYTES_A_ROW * rows_with_sums)
         positive, negative = rank_classes(*columns)
-        return Ranking(positive, negative, self._score.lower_is_positive, clusters=clusters)
+        return Ranking(
+            positive, negative, self._score.lower_is_positive, clusters=clusters, unlabelled=self._ranked_unlabelled()
+        )

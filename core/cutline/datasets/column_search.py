@@ -6,13 +6,15 @@ from dataclasses import dataclass, fields
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
 from cutline.base.progress import Progress
 from cutline.columns.column import Column
 from cutline.columns.reading import Reading
 from cutline.datasets import features
 from cutline.datasets.local import LocalDataset
-from cutline.datasets.slicing import MAX_SLICES, plan_slices, tally
+from cutline.datasets.periods import By, Periods
+from cutline.datasets.slicing import MAX_SLICES, Slicing, WhichOrder, plan_for
 from cutline.ranking.rows import ScoredRows
 from cutline.ranking.sorting import Array
 from cutline.statistics.slices import weakness
@@ -62,9 +64,13 @@ def candidates_of(dataset: LocalDataset, progress: Progress) -> Candidates:
     codes = {}
     for done, name in enumerate(names):
         progress.report(f"Grouping column {done + 1} of {len(names)}", done / len(names))
-        slicing = plan_slices(tally([cells[name]]))
+        slicing = _slicing(name, cells[name])
+        if slicing is None:
+            continue
         found = slicing.codes(cells[name])
         present = found != slicing.missing_code
+        if isinstance(slicing, Periods):
+            _, found = np.unique(found, return_inverse=True)
         if not _is_the_label(found[present], rows.truth[present]) and not _follows_the_score(found, by_score):
             codes[name] = found
     return Candidates(rows, codes, unread)
@@ -109,10 +115,18 @@ def _worth_reading(table: Table, reading: Reading, progress: Progress) -> tuple[
     return names, len(others) - len(looked_at)
 
 
+def _slicing(name: str, values: pl.Series) -> Slicing | Periods | None:
+    """None for dates that only the user can read."""
+    try:
+        return plan_for(By(name), [values])
+    except WhichOrder:
+        return None
+
+
 def _could_hold_groups(column: Column, objection: str | None) -> bool:
     if objection == features.FREE_TEXT:
         # Stamps differ in every row too, but they fall into periods.
-        return plan_slices(tally([column.values])).prefix > 0
+        return isinstance(_slicing(column.name, column.values), Periods)
     # In a sorted table, the first rows may all be of one group.
     return objection in (None, features.CONSTANT) and not _holds_sentences(column)
 

@@ -89,6 +89,7 @@ def _ranked(shared: SourceTable, table: Table, excerpt: Excerpt, choice: Choice,
     for models in reader.read(progress, watched=choice.watched):
         for collector, predictions in zip(collectors, models, strict=True):
             collector.add(predictions)
+            collector.add_unlabelled(predictions)
 
     shared.keep_previews(excerpt)
     datasets: list[Dataset] = []

@@ -12,8 +12,9 @@ from cutline.base.progress import Progress
 from cutline.columns.question import ColumnPreview
 from cutline.datasets.collector import Collector
 from cutline.datasets.dataset import Dataset, FetchedRows
+from cutline.datasets.periods import Periods, check_period_count, parse_by
 from cutline.datasets.predictions import PredictionReader, Predictions
-from cutline.datasets.slicing import Slicing, plan_slices, tally
+from cutline.datasets.slicing import name_of_slice, plan_for
 from cutline.datasets.source_table import SourceTable
 from cutline.evaluation import RowSource, SliceRanking
 from cutline.ranking.rows import ScoredRows
@@ -57,28 +58,34 @@ class LocalDataset(Dataset):
 
     def slices(self, column: str, progress: Progress) -> list[SliceRanking]:
         table = self.shared.reopen(progress)
-        column = table.find(column, "--by")
-        slicing = self._slicing(table, column, progress)
+        by = parse_by(table, column)
+        row_filter = RowFilter(table, self.reading.where)
+        batches = table.read([by.column, *row_filter.columns.values()], progress, doing="Grouping")
+        slicing = plan_for(by, (row_filter.apply(batch)[by.column] for batch in batches))
 
-        collectors = [Collector(self.name, self.reading, self.score) for _ in slicing.names]
-        for predictions in self.predictions(table, progress, also=[column]):
-            codes = predictions.align(slicing.codes(predictions.batch[column]))
-            for collector, members in zip(collectors, _positions_by_code(codes, len(collectors)), strict=True):
-                collector.add(predictions, members)
+        collectors = defaultdict[int, Collector](lambda: Collector(self.name, self.reading, self.score))
+        for predictions in self.predictions(table, progress, also=[by.column]):
+            codes = slicing.codes(predictions.batch[by.column])
+            if by.period:
+                _check_all_are_times(table, predictions.batch, by.column, codes == slicing.other_code)
+            for code, members in _positions_by_code(predictions.align(codes)):
+                collectors[code].add(predictions, members)
+            if predictions.unlabelled is not None:
+                for code, members in _positions_by_code(codes[predictions.unlabelled.positions]):
+                    collectors[code].add_unlabelled(predictions, members)
+            check_period_count(by, len(collectors))
             memory.require(self.name, _BYTES_A_SCORE * len(codes))
 
-        sql = sql_name(column)
-        sql_as_text = sql if table.head[column].dtype == pl.String else f"CAST({sql} AS TEXT)"
-        return [
-            SliceRanking(name, slicing.condition(code, sql, sql_as_text), collector.ranking(of_a_part=True))
-            for code, (name, collector) in enumerate(zip(slicing.names, collectors, strict=True))
-            if collector.rows
-        ]
-
-    def _slicing(self, table: Table, column: str, progress: Progress) -> Slicing:
-        row_filter = RowFilter(table, self.reading.where)
-        batches = table.read([column, *row_filter.columns.values()], progress, doing="Grouping")
-        return plan_slices(tally(row_filter.apply(batch)[column] for batch in batches))
+        sql = sql_name(by.column)
+        sql_as_text = sql if table.head[by.column].dtype == pl.String else f"CAST({sql} AS TEXT)"
+        slices = []
+        for code, collector in sorted(collectors.items()):
+            name, ranking = name_of_slice(slicing, code), collector.ranking(of_a_part=True)
+            if isinstance(slicing, Periods):
+                slices.append(SliceRanking(name, slicing.condition(code, sql), ranking, slicing.place(code)))
+            else:
+                slices.append(SliceRanking(name, slicing.condition(code, sql, sql_as_text), ranking))
+        return slices
 
     def rows(self, progress: Progress) -> ScoredRows:
         if not self._held_rows:
@@ -130,7 +137,19 @@ def _at_places(batch: Batch, places: Array) -> Batch:
     return batch if stop - start == batch.size else batch.pick(own.searchsorted(places[start:stop]))
 
 
-def _positions_by_code(codes: Array, count: int) -> list[Array]:
-    """For each code from 0 to below `count`, the positions that have it."""
-    ends = np.bincount(codes, minlength=count).cumsum()
-    return np.split(codes.argsort(kind="stable"), ends[:-1])
+def _check_all_are_times(table: Table, batch: Batch, column: str, unread: Array) -> None:
+    if unread.any():
+        first = int(unread.argmax())
+        raise table.error(batch.places[first], column, batch[column][first], "which is not a date like the others.")
+
+
+def _positions_by_code(codes: Array) -> Iterator[tuple[int, Array]]:
+    """Each code that occurs, with the positions that have it."""
+    if not len(codes):
+        return iter(())
+    # Small integers are sorted by counting, in one pass.
+    offsets = codes - codes.min()
+    order = offsets.astype(np.min_scalar_type(offsets.max())).argsort(kind="stable")
+    ordered = codes[order]
+    starts = np.flatnonzero(ordered[1:] != ordered[:-1]) + 1
+    return zip(ordered[np.append(0, starts)].tolist(), np.split(order, starts), strict=True)

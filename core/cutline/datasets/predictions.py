@@ -2,8 +2,10 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
 from cutline.base.accounting import LeftOut
 from cutline.base.progress import Progress
@@ -19,6 +21,14 @@ from cutline.tables.where import RowFilter
 MAX_AMOUNT = 1e60
 """Weights and costs stay below this, so that products of their sums are finite."""
 MAX_COUNT = 1e12
+
+
+class UnlabelledRows(NamedTuple):
+    """A model's rows in one batch that have a score and no label."""
+
+    positions: Array
+    scores: Array
+    counts: Array | None
 
 
 @dataclass(frozen=True)
@@ -37,6 +47,7 @@ class Predictions:
     counts: Array | None
     clusters: Array | None
     """A key that the rows of one cluster share."""
+    unlabelled: UnlabelledRows | None = None
 
     def align(self, values: Array) -> Array:
         """Values for the batch's rows, without those for the rows that were skipped."""
@@ -54,6 +65,8 @@ class _Cells:
     batch: Batch
     truth: Array
     labelled: Array | None
+    missing: Array | None
+    """Rows with no label, other than those whose label says to ignore them."""
     numbers: dict[str, Array]
     counts: Array | None
     clusters: Array | None
@@ -90,6 +103,7 @@ class PredictionReader:
         self._training = _SubsetReader(reading.training) if reading.training else None
         classes = reading.classes
         self._labels = ClassReader({classes.positive_key}, classes.other_keys, classes.ignored_keys)
+        self._ignored = ClassReader(classes.ignored_keys, (), ignored=None)
         self._numbers = {column: NumberReader() for column in reading.numeric_columns}
         self._models = [_Model(score, find_cuts) for score in reading.scores]
 
@@ -142,13 +156,24 @@ class PredictionReader:
         return int(np.where(_is_a_count(counts), counts, 1).sum(dtype=np.float64))
 
     def _cells(self, batch: Batch) -> _Cells:
-        truth, labelled = self._labels.read(batch[self._reading.label])
+        truth, labelled, missing = self._classes(batch[self._reading.label])
         numbers = {}
         for column, reader in self._numbers.items():
             numbers[column] = self._table.numbers(batch, column, reader)
         cluster = self._reading.cluster
         clusters = cluster_keys(batch[cluster]) if cluster else None
-        return _Cells(batch, truth, labelled, numbers, self._counts(batch, numbers), clusters)
+        return _Cells(batch, truth, labelled, missing, numbers, self._counts(batch, numbers), clusters)
+
+    def _classes(self, labels: pl.Series) -> tuple[Array, Array | None, Array | None]:
+        """Which rows are positive, which have a label, and which are still waiting for one."""
+        truth, labelled = self._labels.read(labels)
+        if labelled is None:
+            return truth, None, None
+        classes = self._reading.classes
+        missing = ~labelled & ~self._ignored.read(labels).chosen if classes.ignored_keys else ~labelled
+        if classes.missing_key is None:
+            return truth, labelled, missing
+        return truth | (missing & (classes.missing_key == classes.positive_key)), labelled | missing, None
 
     def _counts(self, batch: Batch, numbers: dict[str, Array]) -> Array | None:
         if (column := self._reading.count) is None:
@@ -161,7 +186,8 @@ class PredictionReader:
     def _predictions(self, cells: _Cells, model: _Model) -> Predictions:
         calls = model.calls.read(cells.batch) if model.calls else None
         scores = _scores(cells, model.score, calls)
-        usable = _usable_rows(cells, model, scores)
+        own = model.own_rows.read(cells.batch).chosen if model.own_rows else None
+        usable = _usable_rows(cells, model, scores, own)
         if calls is not None and not model.score.converted:
             with_a_call = usable if calls.known is None else _both(calls.known, usable)
             model.own_cut.add(_only(scores, with_a_call), _only(calls.chosen, with_a_call))
@@ -180,6 +206,7 @@ class PredictionReader:
             costs=costs,
             counts=None if cells.counts is None else _only(cells.counts, usable),
             clusters=None if cells.clusters is None else _only(cells.clusters, usable),
+            unlabelled=_unlabelled_rows(cells, scores, own),
         )
 
     def _costs(self, cells: _Cells, usable: Array | None) -> Array:
@@ -224,9 +251,17 @@ def _scores(cells: _Cells, score: Score, calls: Membership | None) -> Array:
     return -scores if score.lower_is_positive else scores
 
 
-def _usable_rows(cells: _Cells, model: _Model, scores: Array) -> Array | None:
+def _unlabelled_rows(cells: _Cells, scores: Array, own: Array | None) -> UnlabelledRows | None:
+    if cells.missing is None:
+        return None
+    positions = np.flatnonzero(_both(cells.missing & ~np.isnan(scores), own))
+    if not len(positions):
+        return None
+    return UnlabelledRows(positions, scores[positions], None if cells.counts is None else cells.counts[positions])
+
+
+def _usable_rows(cells: _Cells, model: _Model, scores: Array, own: Array | None) -> Array | None:
     """The model's own rows that have a label and a score. The rest are counted as left out."""
-    own = model.own_rows.read(cells.batch).chosen if model.own_rows else None
     labelled = own if cells.labelled is None else _both(cells.labelled, own)
     usable = _both(~np.isnan(scores), labelled) if np.isnan(scores.min()) else labelled
 

@@ -7,9 +7,13 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
-from cutline.base.text import exact
+from cutline.base.errors import CutlineError
+from cutline.base.text import exact, quoted, shell_word
+from cutline.datasets.periods import DAY, PERIODS, By, Periods, fitting_period
 from cutline.ranking.sorting import Array
+from cutline.tables.names import name_of
 from cutline.tables.numbers import NumberReader, is_missing
+from cutline.tables.stamps import DAY_FIRST, MONTH_FIRST, Ambiguous, Stamps, stamps_in
 from cutline.tables.where import sql_text, trimmed
 
 MAX_SLICES = 50
@@ -17,8 +21,7 @@ MISSING_SLICE = "(missing)"
 OTHER_SLICE = "(other)"
 
 _RANGES = 10
-_ISO_DATE = r"^\d{4}-\d\d-\d\d"
-_PERIOD_LENGTHS = (len("2026-03-02"), len("2026-03"), len("2026"))
+_WORDS_FOR_A_TIME = frozenset({"ts", "time", "timestamp", "date", "datetime", "dt", "at", "epoch", "created", "day"})
 _COMMONEST_TRACKED = 20_000
 _DRAWN_FROM_A_BATCH = 4000
 
@@ -32,8 +35,6 @@ class Slicing:
     """The value of each slice, where slices are not ranges."""
     edges: tuple[float, ...] = ()
     """The numbers between the slices, where they are."""
-    prefix: int = 0
-    """If not 0, values are cut to this many characters first."""
 
     @property
     def other_code(self) -> int:
@@ -61,8 +62,6 @@ class Slicing:
         # Only the distinct values are turned into text, which is the slow part.
         distinct = column.unique()
         text = _slice_text(distinct)
-        if self.prefix:
-            text = text.str.head(self.prefix)
         code_of = {value: code for code, value in enumerate(self.values)}
         codes = text.replace_strict(code_of, default=self.other_code, return_dtype=pl.UInt8)
         codes = codes.set(text.is_null(), self.missing_code)
@@ -74,10 +73,9 @@ class Slicing:
             return self._range_condition(code, column)
         if code == self.missing_code:
             return f"{as_text} IS NULL"
-        subject = f"LEFT({as_text}, {self.prefix})" if self.prefix else as_text
         if code == self.other_code:
-            return f"{subject} NOT IN ({', '.join(map(literal, self.values))})"
-        return f"{subject} = {literal(self.values[code])}"
+            return f"{as_text} NOT IN ({', '.join(map(literal, self.values))})"
+        return f"{as_text} = {literal(self.values[code])}"
 
     def _range_condition(self, code: int, column: str) -> str:
         if code == self.missing_code:
@@ -130,13 +128,46 @@ def _counts(values: pl.Series) -> pl.DataFrame:
     return pl.DataFrame({"value": _slice_text(found["value"]), "count": found["count"].cast(pl.Int64)})
 
 
-def plan_slices(found: Tally) -> Slicing:
-    """The finest slicing that gives at most `MAX_SLICES`."""
-    if len(found.commonest) <= MAX_SLICES:
-        return _by_value(_in_natural_order(found.commonest))
+class WhichOrder(CutlineError):
+    """A column's dates could have the day or the month first. `answers` has the --by for each."""
+
+    def __init__(self, by: By, example: str) -> None:
+        asked = by.column + (f":{by.period.name}" if by.period else "")
+        self.answers = {"day": f"{asked}:{DAY_FIRST}", "month": f"{asked}:{MONTH_FIRST}"}
+        self.ask = f"In {quoted(by.column)}, does {quoted(example)} have the day first, or the month?"
+        ways = " or ".join(f"--by {shell_word(answer)}" for answer in self.answers.values())
+        super().__init__(f"{self.ask} Pass {ways}.")
+
+
+def plan_for(by: By, pieces: Iterable[pl.Series]) -> Slicing | Periods:
+    """From a column's values, of which a named period reads only enough to tell how they are spelled."""
+    if by.period is None:
+        return plan_slices(tally(pieces), by)
+    if (stamps := _stamps(by, pieces)) is None:
+        raise CutlineError(f"{quoted(by.column)} holds no dates or Unix stamps, so it has no {by.period.name}s.")
+    return Periods(by.period, stamps)
+
+
+def _stamps(by: By, pieces: Iterable[pl.Series]) -> Stamps | None:
+    try:
+        return stamps_in(pieces, by.order)
+    except Ambiguous as doubt:
+        raise WhichOrder(by, str(doubt)) from None
+
+
+def plan_slices(found: Tally, by: By) -> Slicing | Periods:
+    """The finest slicing that gives at most about `MAX_SLICES`."""
+    if len(found.commonest) <= MAX_SLICES and by.order is None:
+        return _by_day(by, found.commonest) or _by_value(_in_natural_order(found.commonest))
     present = found.drawn.filter(~is_missing(found.drawn))
-    slicing = _by_period(found.commonest, present) or _by_range(present)
-    return slicing or _by_value(found.commonest.head(MAX_SLICES - 1))
+    return _by_period(by, present) or _by_range(present) or _by_value(found.commonest.head(MAX_SLICES - 1))
+
+
+def name_of_slice(slicing: Slicing | Periods, code: int) -> str:
+    if isinstance(slicing, Slicing):
+        return slicing.names[code]
+    extras = {slicing.other_code: OTHER_SLICE, slicing.missing_code: MISSING_SLICE}
+    return extras.get(code) or slicing.period.title(code)
 
 
 def _in_natural_order(values: pl.Series) -> pl.Series:
@@ -144,20 +175,33 @@ def _in_natural_order(values: pl.Series) -> pl.Series:
     return values.sort() if len(unread) else values.gather(numbers.argsort())
 
 
-def _by_value(values: pl.Series, prefix: int = 0) -> Slicing:
+def _by_value(values: pl.Series) -> Slicing:
     names = tuple(values)
     extras = [f"{name}*" if name in names else name for name in (OTHER_SLICE, MISSING_SLICE)]
-    return Slicing((*names, *extras), values=names, prefix=prefix)
+    return Slicing((*names, *extras), values=names)
 
 
-def _by_period(commonest: pl.Series, present: pl.Series) -> Slicing | None:
-    if not len(present) or not present.str.contains(_ISO_DATE).all():
+def _by_day(by: By, values: pl.Series) -> Periods | None:
+    """A few dates that follow each other closely are days. Other values keep their own names, with no question."""
+    try:
+        found = _by_period(by, values)
+    except WhichOrder:
         return None
-    for length in _PERIOD_LENGTHS:
-        periods = pl.concat([commonest, present]).str.head(length).unique().sort()
-        if len(periods) <= MAX_SLICES:
-            return _by_value(periods, prefix=length)
-    return None
+    if found is None or found.period.name not in ("hour", "day"):
+        return None
+    seconds, unread = found.stamps.seconds(values)
+    return None if unread.any() or (seconds % DAY).any() else Periods(PERIODS["day"], found.stamps)
+
+
+def _by_period(by: By, present: pl.Series) -> Periods | None:
+    stamps = _stamps(by, [present])
+    if stamps is None:
+        return None
+    # Ids and amounts can be as large as Unix stamps.
+    if (stamps.unix_unit or stamps.is_digits) and not name_of(by.column).has(_WORDS_FOR_A_TIME):
+        return None
+    seconds, unread = stamps.seconds(present)
+    return None if unread.mean() > 1 / 2 else Periods(fitting_period(seconds, MAX_SLICES), stamps)
 
 
 def _by_range(present: pl.Series) -> Slicing | None:

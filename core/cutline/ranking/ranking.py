@@ -235,6 +235,8 @@ class Ranking:
     bands: Bands | None = None
     clusters: int | None = None
     """How many clusters the rows fall into, if they are not independent."""
+    unlabelled: ClassScores | None = None
+    """The scores of rows that have no label, without weights. Nothing else here takes any account of them."""
 
     @property
     def weighted(self) -> bool:

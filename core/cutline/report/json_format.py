@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from cutline.base.notes import Note
 from cutline.base.options import Options
 from cutline.base.text import exact
+from cutline.evaluation import Unlabelled
 from cutline.report.record import IF_ASKED, INLINE, WORDING, Record
 from cutline.statistics.changes import Swaps
 from cutline.study.saved import SavedSource, changed
@@ -38,7 +39,7 @@ def _as_value(value: object) -> object:
         return str(value)
     if isinstance(value, Options | SavedSource):
         return {name: _as_value(item) for name, item in changed(value).items()}
-    if isinstance(value, Swaps):
+    if isinstance(value, Swaps | Unlabelled):
         return value._asdict()
     if is_dataclass(value) and not isinstance(value, type):
         return _as_object(value)

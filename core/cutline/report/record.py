@@ -10,6 +10,7 @@ from cutline.base.accounting import LeftOut
 from cutline.base.notes import Note
 from cutline.columns.reading import Reason
 from cutline.decision.new_data import OnNewData
+from cutline.evaluation import Unlabelled
 from cutline.statistics.shares import Interval
 from cutline.study.against import Against
 from cutline.study.saved import SCHEMA, Settings
@@ -32,6 +33,7 @@ class Results:
     metrics: dict[str, float | None]
     summary: dict[str, float | None]
     intervals: dict[str, Interval | None]
+    unlabelled: Unlabelled | None = field(default=None, metadata=IF_ASKED)
 
 
 @dataclass(frozen=True, kw_only=True)

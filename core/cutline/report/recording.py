@@ -100,6 +100,7 @@ def _results(model: Evaluation, threshold: float) -> Results:
         metrics=cut.metrics,
         summary=model.summary,
         intervals=model.intervals(point),
+        unlabelled=model.unlabelled_at(threshold),
     )
 
 

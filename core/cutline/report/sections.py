@@ -57,6 +57,7 @@ def _facts(model: ModelRecord) -> tuple[str, ...]:
         facts.append(f"Range: {model.on_new_data.range_in_words}")
     facts += review_facts(model)
     facts.append(f"Data: {_size(model.results, model)} in {model.label}")
+    facts += _unlabelled(model.results)
     if model.unit:
         facts.append(f"Counts: TP, FP, FN, TN and Flagged are {model.unit}, and not numbers of rows")
     facts += [f"Note: {note}" for note in model.notes]
@@ -69,6 +70,12 @@ def _facts(model: ModelRecord) -> tuple[str, ...]:
             facts.append(f"Goal on the holdout: its conditions {'still hold' if holdout.goal_met else 'do not hold'}")
         facts += [f"Note on the holdout: {note}" for note in holdout.notes if note not in model.notes]
     return tuple(facts)
+
+
+def _unlabelled(results: Results) -> list[str]:
+    if (waiting := results.unlabelled) is None:
+        return []
+    return [f"No label yet: {plural(waiting.rows, 'more row')}, {waiting.flagged:,} of them flagged"]
 
 
 def _size(results: Results, model: ModelRecord) -> str:
@@ -166,8 +173,15 @@ def _calibration(model: ModelRecord) -> Section:
 def _slices(overall: Results, slices: dict[str, SliceRecord]) -> tuple[Row, ...]:
     header = ("Slice", "Rows", "Positives", "Flag rate", "Precision", "Recall", "FPR", "AUC")
     every_row = SliceRecord(results=overall, differs={}, too_small=False)
-    rows = [_slice_row(name, part) for name, part in slices.items()]
-    return (header, _slice_row("(all)", every_row), *rows)
+    listed = [("(all)", every_row), *slices.items()]
+    rows = [_slice_row(name, part) for name, part in listed]
+    if overall.unlabelled is None:
+        return (header, *rows)
+    waiting = [part.results.unlabelled or (0, 0) for _, part in listed]
+    return (
+        (*header, "No label", "Of those, flagged"),
+        *((*row, *map(amount, more)) for row, more in zip(rows, waiting, strict=True)),
+    )
 
 
 def _slice_row(name: str, part: SliceRecord) -> Row:

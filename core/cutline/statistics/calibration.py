@@ -60,7 +60,7 @@ def calibrate(ranking: Ranking, deployment: Deployment) -> Calibration:
     bins = [_bin(ranking, deployment.scales, start, stop) for start, stop in zip_longest(cuts, cuts[1:])]
     isotonic = fit_isotonic(ranking, deployment.scales)
     # Inside an engine's band the scores themselves are unknown.
-    if not ranking.probabilities or ranking.bands is not None:
+    if not ranking.probabilities or ranking.bands is not None or not ranking.mass:
         return Calibration(tuple(bins), isotonic)
     sums = _sums_by_bin(ranking, deployment.scales, cuts)
     total = _rescaled_mass(ranking, deployment.scales)

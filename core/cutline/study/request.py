@@ -68,6 +68,8 @@ class Request:
         _ = self.prevalence
 
     def _check_fit(self) -> None:
+        if self.options.fit and self.options.missing_label:
+            raise CutlineError("--fit scores only rows that have a label, so it takes no --missing-label.")
         if self.options.fit and self.options.count:
             raise CutlineError("--fit needs the rows themselves, so it takes no --count.")
         for kind in self.options.fit:

@@ -3,6 +3,7 @@
 Ibis only writes the SQL. Its own connections would change the session's settings, such as the time zone.
 """
 
+import copy
 import re
 import warnings
 from collections.abc import Iterator
@@ -26,7 +27,9 @@ from cutline.tables.table import column_names
 _UNIQUE = uuid4().hex[:12]
 KEPT = f"kept_{_UNIQUE}"
 PLACE = f"place_{_UNIQUE}"
+DERIVED = f"derived_{_UNIQUE}"
 
+_NOT_DERIVED = f"0 AS {DERIVED}"
 _KNOWN_FAILURES = {
     r"authentication failed|no password supplied|UNAUTHENTICATED": "the user, password or token was refused",
     r'TABLE_OR_VIEW_NOT_FOUND|^relation ".*" does not exist': "there is no such table. Check --table",
@@ -68,7 +71,7 @@ class Connection:
         self._stored_names = dict(zip(self.columns, stored.names(), strict=True))
         self._dtypes = dict(zip(self.columns, stored.dtypes(), strict=True))
         kept = f"COALESCE({condition}, FALSE) AS {KEPT}"
-        self.rows = self._relation({}, [], condition)
+        self.rows = self._relation({DERIVED: "int64"}, [_NOT_DERIVED], condition)
         self.all_rows = self._relation({KEPT: "boolean"}, [kept])
         self.numbered_rows = self._relation(
             {KEPT: "boolean", PLACE: "int64"}, [kept, f"{self.dialect.row_number} AS {PLACE}"]
@@ -98,6 +101,19 @@ class Connection:
         subquery = f"(SELECT {', '.join(selected + more_sql)} FROM {self._table} WHERE {condition})"
         self._sql_of[self.identifier(stand_in)] = subquery
         return ibis.table(types | more_types, name=stand_in)
+
+    def deriving(self, sql: str) -> "Connection":
+        """The same table, with `DERIVED` in `rows` worked out by SQL on the columns as they are stored."""
+        derived = copy.copy(self)
+        derived._sql_of = {
+            name: text.replace(_NOT_DERIVED, f"{sql} AS {DERIVED}") for name, text in self._sql_of.items()
+        }
+        return derived
+
+    def has_a_zone(self, name: str) -> bool:
+        """Whether it holds stamps whose text would leave their zone out."""
+        dtype = self._dtypes[name]
+        return isinstance(dtype, pl.Datetime) and dtype.time_zone is not None
 
     def is_flat(self, name: str) -> bool:
         """Whether it is one of the table's own columns, and holds single values."""

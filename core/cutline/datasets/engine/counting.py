@@ -16,7 +16,7 @@ from cutline.datasets.engine.banding import Banding
 from cutline.datasets.engine.connection import Connection
 from cutline.datasets.engine.excerpts import EngineExcerpt
 from cutline.datasets.engine.expressions import Relation, Value
-from cutline.datasets.engine.scoring import Fate, fate, is_narrow, oriented_score
+from cutline.datasets.engine.scoring import Fate, fate, is_narrow, is_positive, oriented_score
 from cutline.datasets.own_cut import OwnCut
 from cutline.datasets.predictions import MAX_AMOUNT
 from cutline.ranking.curves import area_bounds
@@ -28,6 +28,7 @@ _MOST_GROUPS = MAX_DISTINCT + len(Fate)
 AUC_BOUND = 1e-4
 _MOST_BANDS_PER_KNOT = 16_384
 _POSITIVE, _NEGATIVE = 1, 0
+_SCORED = (Fate.USED.value, Fate.UNLABELLED.value)
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,23 +88,26 @@ class Counting:
     def counts(self, progress: Progress, **groups: Value) -> pl.DataFrame:
         """For each score or band, within any `groups`: its lowest and highest score, and its rows of each class.
 
-        Rows that are left out have no score, and are counted by their `fate`.
+        Rows that are left out are counted by their `fate`, and only those that wait for a label have a score.
         """
         progress.report(f"Counting in {self.engine.name}")
         rows = self._scored(**groups)
-        used = rows.fate == Fate.USED.value
         band = self.banding.band_of(rows.score) if self.banding else rows.score
-        keys = {"band": used.ifelse(band, None)}
+        keys = {"band": rows.fate.isin(_SCORED).ifelse(band, None)}
         if self.splits:
             cuts_passed = [(rows.score >= cut).cast("int32") for cut in self.splits]
             keys["side"] = sum(cuts_passed, ibis.literal(0))
         rows = rows.mutate(**keys)
-        query = rows.group_by([*keys, "fate", *groups]).aggregate(**self._aggregates(rows)).drop(*keys)
+        query = rows.group_by([*keys, "fate", *groups]).aggregate(**self._aggregates(rows))
         if not (self.banding or groups):
             query = query.limit(_MOST_GROUPS + 1)
 
         counts = self.engine.fetch(query, progress)
         counts = counts.filter(pl.col("rows") > 0)
+        # A band's ends take in its rows with no label, so that a cut between bands is exact for those too.
+        counts = counts.with_columns(
+            pl.col("low").min().over(*keys, *groups), pl.col("high").max().over(*keys, *groups)
+        )
         if Fate.NEW_CLASS in counts["fate"]:
             raise CutlineError(f"The classes in {self.engine.name} changed while it was being read. Try again.")
         if self.reading.weight and used_rows(counts)["bad weights"].sum():
@@ -131,7 +135,6 @@ class Counting:
     def _scored(self, **more: Value) -> Relation:
         """Each row's fate, truth and score, with its weight and the model's own call if it has them."""
         engine, excerpt, reading, score = self.engine, self.excerpt, self.reading, self.score
-        positive = excerpt.has_class(reading.label, {reading.classes.positive_key})
         if reading.weight:
             more["weight"] = engine.number(reading.weight)
         if reading.count:
@@ -141,7 +144,7 @@ class Counting:
             more["uncalled"] = excerpt.has_class(score.calls.column, score.calls.other_keys)
         return engine.rows.select(
             fate=fate(engine, excerpt, reading, score),
-            truth=positive.ifelse(_POSITIVE, _NEGATIVE),
+            truth=is_positive(engine, excerpt, reading).ifelse(_POSITIVE, _NEGATIVE),
             score=oriented_score(engine, excerpt, score),
             **more,
         )
@@ -154,21 +157,27 @@ class Counting:
             by_filter=by_filter,
             training=rows_of(Fate.TRAINING),
             of_other_models=rows_of(Fate.OF_OTHER_MODEL),
-            no_label=rows_of(Fate.NO_LABEL),
+            no_label=rows_of(Fate.NO_LABEL) + rows_of(Fate.UNLABELLED),
             no_score=rows_of(Fate.NO_SCORE),
         )
 
     def ranking(self, counts: pl.DataFrame, within: Bands | None = None) -> Ranking:
         """The ranking of these counts. Those of a slice stand where the bands of the whole, `within`, do."""
-        counts = used_rows(counts).sort("low")
+        counts = scored_rows(counts).sort("low")
         dtype = np.float32 if is_narrow(self.engine, self.score) else np.float64
         lows = counts["low"].to_numpy().astype(dtype)
         bands = within
         if within is not None:
             lows = within.lows[within.lows.searchsorted(lows, "right") - 1]
         elif self.banding:
-            bands = Bands(lows, counts["high"].to_numpy().astype(dtype))
+            distinct, first = np.unique(lows, return_index=True)
+            bands = Bands(distinct, counts["high"].to_numpy().astype(dtype)[first])
 
+        used = (counts["fate"] == Fate.USED.value).to_numpy()
+        unlabelled = (
+            None if used.all() else _counted_scores(lows[~used], counts["rows"].cast(pl.Int64).to_numpy()[~used])
+        )
+        counts, lows = counts.filter(used), lows[used]
         positives = counts["positives"].cast(pl.Int64).to_numpy()
         negatives = counts["rows"].cast(pl.Int64).to_numpy() - positives
         return Ranking(
@@ -177,12 +186,12 @@ class Counting:
             lower_is_positive=self.score.lower_is_positive,
             clusters=self.clusters,
             bands=bands,
+            unlabelled=unlabelled,
         )
 
     def _class_scores(self, counts: pl.DataFrame, lows: Array, rows: Array, truth: int) -> ClassScores:
         if not self.reading.weight:
-            present = np.flatnonzero(rows)
-            return ClassScores(lows[present], int(rows.sum()), tail_sums(rows.astype(float), present))
+            return _counted_scores(lows, rows)
         masses, squares = (
             counts[f"{sums} {truth}"].fill_null(0).to_numpy().astype(float) for sums in ("weight", "squares")
         )
@@ -190,6 +199,16 @@ class Counting:
         heaviest = float(max(counts[f"heaviest {truth}"].drop_nulls(), default=0)) or 1.0
         tail, tail_squares = tail_sums(masses, present), tail_sums(squares, present)
         return ClassScores(lows[present], int(rows.sum()), tail, tail_squares=tail_squares, heaviest=heaviest)
+
+
+def _counted_scores(lows: Array, rows: Array) -> ClassScores:
+    present = np.flatnonzero(rows)
+    return ClassScores(lows[present], int(rows.sum()), tail_sums(rows.astype(float), present))
+
+
+def scored_rows(counts: pl.DataFrame) -> pl.DataFrame:
+    """The counts of rows that are used, and of those that only lack a label."""
+    return counts.filter(pl.col("fate").is_in(_SCORED))
 
 
 def used_rows(counts: pl.DataFrame) -> pl.DataFrame:

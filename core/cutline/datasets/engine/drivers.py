@@ -33,10 +33,31 @@ class Dialect:
     text_type: str
     row_number: str
     """SQL for a number that rises through a table's rows, and takes no sort."""
+    float_type: str
+    matches: str
+    """The operator for a regular expression."""
+    seconds_of: str
+    """SQL for the seconds since 1970 of a stamp that has a zone, or of its text."""
 
 
-_POSTGRES = Dialect("postgres", "postgres", "TEXT", "ROW_NUMBER() OVER ()")
-_SPARK = Dialect("spark", "pyspark", "STRING", "MONOTONICALLY_INCREASING_ID()")
+_POSTGRES = Dialect(
+    name="postgres",
+    ibis_name="postgres",
+    text_type="TEXT",
+    row_number="ROW_NUMBER() OVER ()",
+    float_type="DOUBLE PRECISION",
+    matches="~",
+    seconds_of="EXTRACT(EPOCH FROM CAST({} AS TIMESTAMPTZ))",
+)
+_SPARK = Dialect(
+    name="spark",
+    ibis_name="pyspark",
+    text_type="STRING",
+    row_number="MONOTONICALLY_INCREASING_ID()",
+    float_type="DOUBLE",
+    matches="RLIKE",
+    seconds_of="UNIX_SECONDS(TRY_CAST({} AS TIMESTAMP))",
+)
 _MODULES = {_POSTGRES: ("ibis", "psycopg"), _SPARK: ("ibis", "pyspark", "grpc")}
 
 

@@ -14,12 +14,14 @@ from cutline.columns.question import ColumnPreview
 from cutline.columns.reading import Reading
 from cutline.columns.resolver import choose_reading
 from cutline.datasets.dataset import Dataset, no_usable_rows
-from cutline.datasets.engine.connection import KEPT, Connection
-from cutline.datasets.engine.counting import Counting, own_cut, used_rows
+from cutline.datasets.engine.connection import DERIVED, KEPT, Connection
+from cutline.datasets.engine.counting import Counting, own_cut, scored_rows, used_rows
 from cutline.datasets.engine.excerpts import EngineExcerpt
-from cutline.datasets.engine.expressions import Value
+from cutline.datasets.engine.expressions import Relation, Value
+from cutline.datasets.engine.periods import period_code, period_condition
+from cutline.datasets.periods import Periods, check_period_count, parse_by
 from cutline.datasets.predictions import MAX_COUNT
-from cutline.datasets.slicing import MAX_SLICES, Slicing, Tally, plan_slices
+from cutline.datasets.slicing import MAX_SLICES, Slicing, Tally, name_of_slice, plan_for, plan_slices
 from cutline.evaluation import RowSource, SliceRanking
 from cutline.ranking.ranking import Bands, Ranking
 from cutline.ranking.sorting import Array
@@ -66,22 +68,39 @@ class RemoteDataset(Dataset):
 
     def slices(self, column: str, progress: Progress) -> list[SliceRanking]:
         counting, bands, engine = self._latest.counting, self._latest.bands, self.engine
-        column = counting.excerpt.table.find(column, "--by")
+        by = parse_by(counting.excerpt.table, column)
         progress.report(f"Grouping {self.name}")
-        values = engine.column(column)
-        text = values.cast("string").strip().nullif("")
-        slicing = plan_slices(self._tally(text, progress))
-        numbers = engine.number(column) if engine.is_numeric(column) else text.try_cast("float64")
-        counts = used_rows(counting.counts(progress, slice=_slice_code(slicing, numbers, text)))
+        text = engine.column(by.column).cast("string").strip().nullif("")
+        if by.period is None:
+            slicing = plan_slices(self._tally(text, progress), by)
+        else:
+            slicing = plan_for(by, [engine.fetch(self._present(text).limit(_VALUES_DRAWN), progress)["value"]])
 
-        slices = []
-        for (code,), part in sorted(counts.partition_by("slice", as_dict=True).items()):
-            where = slicing.condition(code, engine.sql_name(column), engine.sql_as_text(column), engine.sql_literal)
-            slices.append(SliceRanking(slicing.names[code], where, counting.ranking(part, bands)))
-        return slices
+        if isinstance(slicing, Periods):
+            counting = replace(counting, engine=engine.deriving(period_code(engine, by.column, slicing)))
+            codes = engine.rows[DERIVED]
+            check_period_count(by, counting.engine.fetch(engine.rows.aggregate(n=codes.nunique()), progress).item())
+        else:
+            numbers = engine.number(by.column) if engine.is_numeric(by.column) else text.try_cast("float64")
+            codes = _slice_code(slicing, numbers, text)
+
+        parts = scored_rows(counting.counts(progress, slice=codes)).partition_by("slice", as_dict=True)
+        return [
+            self._slice(slicing, by.column, code, counting.ranking(parts[code,], bands)) for (code,) in sorted(parts)
+        ]
+
+    def _slice(self, slicing: Slicing | Periods, column: str, code: int, ranking: Ranking) -> SliceRanking:
+        engine, name = self.engine, name_of_slice(slicing, code)
+        if isinstance(slicing, Periods):
+            return SliceRanking(name, period_condition(engine, column, slicing, code), ranking, slicing.place(code))
+        where = slicing.condition(code, engine.sql_name(column), engine.sql_as_text(column), engine.sql_literal)
+        return SliceRanking(name, where, ranking)
+
+    def _present(self, text: Value) -> Relation:
+        return self.engine.rows.select(value=text).drop_null()
 
     def _tally(self, text: Value, progress: Progress) -> Tally:
-        present = self.engine.rows.select(value=text).drop_null()
+        present = self._present(text)
         counted = present.group_by("value").aggregate(count=present.count())
         ordered = counted.order_by([counted["count"].desc(), "value"])
         commonest = self.engine.fetch(ordered.limit(MAX_SLICES + 1), progress)["value"]
@@ -96,8 +115,7 @@ def _slice_code(slicing: Slicing, numbers: Value, text: Value) -> Value:
     if slicing.edges:
         tests = [*(numbers < edge for edge in slicing.edges), numbers.notnull()]
     else:
-        subject = text.left(slicing.prefix) if slicing.prefix else text
-        tests = [subject == value for value in slicing.values]
+        tests = [text == value for value in slicing.values]
     branches = [(test, code) for code, test in enumerate(tests)]
     return ibis.cases((text.isnull(), slicing.missing_code), *branches, else_=slicing.other_code)
 

@@ -23,6 +23,8 @@ class Fate(IntEnum):
     NO_LABEL = 3
     NO_SCORE = 4
     NEW_CLASS = 5
+    UNLABELLED = 6
+    """It has a score, and its label is yet to come."""
 
 
 def is_narrow(engine: Connection, score: Score) -> bool:
@@ -60,6 +62,19 @@ def _rounded(number: Value) -> Value:
     return (number * _DECIMAL_SCALE + 0.5).floor().cast("float64") / _DECIMAL_SCALE
 
 
+def _has_no_label(engine: Connection, excerpt: EngineExcerpt, reading: Reading) -> Value:
+    blanks = {None, NONE} - reading.classes.keys
+    return engine.column(reading.label).isnull() | excerpt.has_class(reading.label, blanks)
+
+
+def is_positive(engine: Connection, excerpt: EngineExcerpt, reading: Reading) -> Value:
+    classes = reading.classes
+    positive = excerpt.has_class(reading.label, {classes.positive_key})
+    return (
+        positive | _has_no_label(engine, excerpt, reading) if classes.missing_key == classes.positive_key else positive
+    )
+
+
 def fate(engine: Connection, excerpt: EngineExcerpt, reading: Reading, score: Score) -> Value:
     """Each row's `Fate`: the first reason to leave it out that applies."""
     tests = {}
@@ -68,8 +83,11 @@ def fate(engine: Connection, excerpt: EngineExcerpt, reading: Reading, score: Sc
     if stacked := score.stacked:
         tests[Fate.OF_OTHER_MODEL] = ~excerpt.has_class(stacked.rows.column, stacked.rows.keys).fill_null(False)
     label, classes = reading.label, reading.classes
-    no_class = {None, NONE, *classes.ignored_keys} - classes.keys
-    tests[Fate.NO_LABEL] = engine.column(label).isnull() | excerpt.has_class(label, no_class)
-    tests[Fate.NEW_CLASS] = ~excerpt.has_class(label, classes.keys)
-    tests[Fate.NO_SCORE] = oriented_score(engine, excerpt, score).isnull()
+    missing, no_score = _has_no_label(engine, excerpt, reading), oriented_score(engine, excerpt, score).isnull()
+    tests[Fate.NO_LABEL] = excerpt.has_class(label, classes.ignored_keys - classes.keys)
+    if classes.missing_key is None:
+        tests[Fate.NO_LABEL] |= missing & no_score
+        tests[Fate.UNLABELLED] = missing
+    tests[Fate.NEW_CLASS] = ~missing & ~excerpt.has_class(label, classes.keys)
+    tests[Fate.NO_SCORE] = no_score
     return ibis.cases(*((test, reason.value) for reason, test in tests.items()), else_=Fate.USED.value)

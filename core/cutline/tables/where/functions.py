@@ -7,7 +7,7 @@ from datetime import timedelta
 import polars as pl
 
 from cutline.base.text import quoted
-from cutline.tables.where.moments import Moments
+from cutline.tables.where.moments import Moments, with_year_first
 from cutline.tables.where.tree import Misfit
 from cutline.tables.where.values import EXACT_IN_A_FLOAT, FITS_128_BITS, Kind, Numbers, Value
 
@@ -116,6 +116,13 @@ def _duration(text: str) -> timedelta:
 
 def called(function: str, arguments: Sequence[Value]) -> Value:
     """The result of a function, or of an operator on text such as LIKE."""
+    if function in ("dmy", "mdy") and len(arguments) == 1:
+        spelled = with_year_first(arguments[0].text.str.strip_chars(), day_first=function == "dmy")
+        return Value(spelled, constant=arguments[0].constant)
+    return _called_in_polars(function, arguments)
+
+
+def _called_in_polars(function: str, arguments: Sequence[Value]) -> Value:
     if function not in _OF_NUMBERS | _OF_TEXT | _OF_MOMENTS | _INFIX:
         raise Misfit(f"It must look at one row at a time, with no aggregates, and has no function {quoted(function)}.")
     if function == "replace" and arguments:

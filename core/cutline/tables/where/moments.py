@@ -13,10 +13,12 @@ _MOMENT = rf"(?i)^{_DAY}(?:(?:t|\s+){_CLOCK}\s*{_OFFSET}?)?$"
 STARTS_WITH_A_DAY = r"^\d{4}[-/.]\d\d?[-/.]\d"
 STARTS_WITH_A_MONTH = rf"{STARTS_WITH_A_DAY}|^\d{{4}}[-/](0?[1-9]|1[0-2])$"
 TIME_OF_DAY = r"(?i)^\d\d?:\d\d(:\d\d(\.\d+)?)?\s*([ap]m)?$"
-_MONTH_NAME = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH_NAME = rf"({'|'.join(_MONTHS)})[a-z]{{0,6}}"
+_WEEKDAY = r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*,? "
 YEAR_LAST = rf"(?i)^\d\d?[-/.]\d\d?[-/.]\d{{2,4}}\b|^(\w+,? )?(\d\d?[- ]?)?{_MONTH_NAME}[-., ]+\d"
 
-ADVICE = "Write dates as YYYY-MM-DD, and read a column in another order with strptime(COLUMN, '%d/%m/%Y')."
+ADVICE = "Write dates as YYYY-MM-DD, and read a column in another order with dmy(COLUMN) or mdy(COLUMN)."
 
 _COMMON_FORMATS = {
     r"\d{4}-\d\d-\d\d": "%Y-%m-%d",
@@ -66,6 +68,19 @@ def written_moments(text: pl.Series) -> Moments:
     if found["offset"].is_null().all():
         return Moments(clock)
     return Moments(clock, found["offset"].cast(pl.Int128) * _wide(_SECOND))
+
+
+def with_year_first(text: pl.Series, day_first: bool) -> pl.Series:
+    """Dates such as 02/03/2026 or 2 Mar 26, spelled 2026-3-2. A time after them stays, and so do other dates."""
+    text = text.str.to_lowercase().str.replace(_WEEKDAY, "")
+    in_digits = "$3-$2-$1" if day_first else "$3-$1-$2"
+    text = text.str.replace(r"^(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)\b", f"@{in_digits}")
+    text = text.str.replace(rf"^(\d\d?)[- .]*{_MONTH_NAME}[-., ]*(\d{{4}}|\d\d)\b", "@$3-$2-$1")
+    text = text.str.replace(rf"^{_MONTH_NAME}[-. ]+(\d\d?)[-, ]+(\d{{4}}|\d\d)\b", "@$3-$1-$2")
+    text = text.str.replace_many({f"-{name}-": f"-{number}-" for number, name in enumerate(_MONTHS, 1)})
+    # As in POSIX, the years 69 to 99 are the last century's.
+    text = text.str.replace(r"^@(69|[7-9]\d)-", "19${1}-").str.replace(r"^@(\d\d)-", "20${1}-")
+    return text.str.strip_prefix("@").str.replace(",", "", literal=True)
 
 
 def _wide(number: int) -> pl.Series:

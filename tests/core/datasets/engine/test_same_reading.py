@@ -41,6 +41,7 @@ def outcome(source, **options):
             "clusters": model.ranking.clusters,
             "rows": model.rows,
             "left out": model.left_out,
+            "unlabelled": model.unlabelled_at(0.5),
             "start": model.starting_threshold,
             "cells": [np.round(cells(model.at(threshold)), 6).tolist() for threshold in (0.2, 0.5, 0.7)],
             "auc": model.roc_auc,

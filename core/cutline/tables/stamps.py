@@ -1,0 +1,110 @@
+"""A column of times as seconds since 1970 in UTC: dates as stored or written, or Unix stamps."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from cutline.ranking.sorting import Array
+from cutline.tables.numbers import NumberReader, is_missing
+from cutline.tables.where import moments, trimmed
+
+DAY_FIRST, MONTH_FIRST = "dmy", "mdy"
+
+_UNIX_UNITS = (1, 10**3, 10**6, 10**9)
+UNIX_SECONDS = _EARLIEST_UNIX, _LATEST_UNIX = 1e8, 1e11
+"""In seconds, from 1973 to the year 5138. Each finer unit's range starts where the last one's ends."""
+_DIGITS_OF_A_DATE = r"^((?:19|20)\d\d)(\d\d)(\d\d)$"
+_NANOSECONDS = 10**9
+
+
+class Seconds(NamedTuple):
+    values: Array
+    """Floats, which are NaN where a value is missing or unread."""
+    unread: Array
+    """Whether each value is there, and is no time."""
+
+
+@dataclass(frozen=True)
+class Stamps:
+    """How one column spells its times."""
+
+    unix_unit: int | None = None
+    """How many make a second, if they are Unix stamps."""
+    order: str | None = None
+    """`DAY_FIRST` or `MONTH_FIRST`, if they end with the year."""
+    is_digits: bool = False
+    """As 20260302 is."""
+
+    def seconds(self, values: pl.Series) -> Seconds:
+        if values.dtype in (pl.Date, pl.Datetime):
+            seconds = values.dt.epoch("s").cast(pl.Float64).to_numpy()
+            return Seconds(seconds, np.zeros(len(values), bool))
+        if self.unix_unit is not None:
+            return self._of_numbers(values, self.unix_unit)
+        return self._of_text(trimmed(values))
+
+    def _of_numbers(self, values: pl.Series, unit: int) -> Seconds:
+        numbers, positions = NumberReader().read(values)
+        seconds = numbers.astype(np.float64) / unit
+        unread = (seconds < _EARLIEST_UNIX) | (seconds >= _LATEST_UNIX)
+        unread[positions] = True
+        return Seconds(np.where(unread, np.nan, seconds), unread)
+
+    def _of_text(self, text: pl.Series) -> Seconds:
+        spelled = text.str.replace(_DIGITS_OF_A_DATE, "$1-$2-$3") if self.is_digits else text
+        if self.order is not None:
+            spelled = moments.with_year_first(spelled, day_first=self.order == DAY_FIRST)
+        seconds = (moments.written_moments(spelled).utc // pl.Series([_NANOSECONDS], dtype=pl.Int128)).cast(pl.Float64)
+        unread = seconds.is_null().to_numpy().copy()
+        unread[unread] = ~is_missing(text.filter(unread)).to_numpy()
+        return Seconds(seconds.to_numpy(), unread)
+
+
+class Ambiguous(Exception):
+    """Every date could have its day first or its month first. It holds one of them."""
+
+
+def stamps_in(pieces: Iterable[pl.Series], order: str | None = None) -> Stamps | None:
+    """How a column spells its times, or None if it holds none. It reads on only as far as it must."""
+    undecided = None
+    for piece in pieces:
+        if piece.dtype in (pl.Date, pl.Datetime):
+            return Stamps()
+        text = trimmed(piece)
+        text = text.filter(~is_missing(text))
+        if text.is_empty():
+            continue
+        if undecided is None and not _mostly(text, moments.YEAR_LAST):
+            return _with_the_year_first(text)
+        if found := order or _order_shown_by(text):
+            return Stamps(order=found)
+        undecided = text[0]
+    if undecided is not None:
+        raise Ambiguous(undecided)
+    return None
+
+
+def _mostly(text: pl.Series, pattern: str) -> bool:
+    return bool(text.str.contains(pattern).sum() > len(text) / 2)
+
+
+def _with_the_year_first(text: pl.Series) -> Stamps | None:
+    if _mostly(text, moments.STARTS_WITH_A_MONTH):
+        return Stamps()
+    if _mostly(text, _DIGITS_OF_A_DATE):
+        return Stamps(is_digits=True)
+    numbers = NumberReader().read(text).floats
+    typical = np.median(np.nan_to_num(numbers))
+    return next((Stamps(unit) for unit in _UNIX_UNITS if _EARLIEST_UNIX <= typical / unit < _LATEST_UNIX), None)
+
+
+def _order_shown_by(text: pl.Series) -> str | None:
+    """The one under which more values are dates. Where months have names, both give the same ones."""
+    by_order = {order: Stamps(order=order).seconds(text.unique()) for order in (DAY_FIRST, MONTH_FIRST)}
+    unread = {order: int(found.unread.sum()) for order, found in by_order.items()}
+    if unread[DAY_FIRST] != unread[MONTH_FIRST]:
+        return min(unread, key=unread.__getitem__)
+    return None if text.str.contains(r"^\d\d?[-/.]\d").any() else DAY_FIRST

@@ -1,0 +1,135 @@
+from collections import Counter
+from datetime import UTC, datetime, timedelta, timezone
+
+import numpy as np
+import polars as pl
+import pytest
+
+import cutline
+from cutline import CutlineError
+from tests.data import cells, naive_counts, predictions, saved
+
+Y, P = predictions(400)
+START = datetime(2026, 12, 10)
+TIMES = [START + timedelta(minutes=int(minute)) for minute in np.random.default_rng(0).integers(0, 60 * 24 * 45, 400)]
+NAMES = {
+    "hour": lambda time: f"{time:%Y-%m-%dT%H}",
+    "day": lambda time: f"{time:%Y-%m-%d}",
+    "week": lambda time: f"{time - timedelta(time.weekday()):%Y-%m-%d}",
+    "month": lambda time: f"{time:%Y-%m}",
+    "quarter": lambda time: "2026-Q4" if time.year == 2026 else "2027-Q1",
+    "year": lambda time: f"{time:%Y}",
+}
+
+
+def in_utc(time):
+    return time.replace(tzinfo=UTC)
+
+
+SPELLINGS = {
+    "ISO": str,
+    "offsets": lambda time: in_utc(time).astimezone(timezone(timedelta(hours=time.minute % 20 - 9))).isoformat(),
+    "seconds": lambda time: int(in_utc(time).timestamp()),
+    "milliseconds": lambda time: int(in_utc(time).timestamp()) * 1000,
+    "digits": lambda time: f"{time:%Y%m%d}",
+    "day first": lambda time: f"{time:%d.%m.%Y %H:%M}",
+    "month first": lambda time: f"{time.month}/{time.day}/{time:%y %I:%M %p}",
+    "named": lambda time: f"{time:%a, %d %b %Y %H:%M:%S}",
+    "named first": lambda time: f"{time:%B %d, %Y}",
+}
+
+
+def sizes(slices):
+    return {name: part.evaluation.rows for name, part in slices.items()}
+
+
+def expected(period, times=TIMES):
+    return dict(sorted(Counter(map(NAMES[period], times)).items()))
+
+
+def loaded(stamps, file="p.csv", **options):
+    return cutline.load(saved(file, {"label": Y[: len(stamps)], "score": P[: len(stamps)], "ts": stamps}), **options)
+
+
+@pytest.mark.parametrize("period", NAMES)
+def test_periods_are_named_and_in_order(period):
+    slices = loaded(TIMES, "p.parquet").slices(f"TS:{period}")
+    assert list(sizes(slices).items()) == list(expected(period).items())
+    name, last = slices.popitem()
+    inside = np.array([NAMES[period](time) == name for time in TIMES])
+    assert cells(last.evaluation.at(0.5)) == naive_counts(Y[inside], P[inside], 0.5)
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+def test_every_spelling_gives_the_same_weeks_and_each_can_be_narrowed_to(spelling):
+    model = loaded([SPELLINGS[spelling](time) for time in TIMES])
+    slices = model.slices("ts:week")
+    assert sizes(slices) == expected("week")
+    assert sizes(model.slices("ts")) == expected("day")
+    part = slices["2026-12-28"]
+    assert cutline.load("p.csv", where=part.where).rows == part.evaluation.rows
+
+
+def test_stored_times_with_a_zone_are_taken_in_utc():
+    stamps = pl.Series(list(map(in_utc, TIMES))).dt.convert_time_zone("Asia/Tokyo")
+    assert sizes(loaded(stamps, "p.parquet").slices("ts:day")) == expected("day")
+
+
+def test_day_first_against_month_first_is_asked_and_never_assumed():
+    model = loaded(["02/03/2026", "04/03/2026", "04/05/2026"] * 9)
+    with pytest.raises(CutlineError, match=r"day first, or the month\? Pass --by ts:month:dmy or --by ts:month:mdy"):
+        model.slices("ts:month")
+    assert sizes(model.slices("ts:month:dmy")) == {"2026-03": 18, "2026-05": 9}
+    assert sizes(model.slices("ts:month:mdy")) == {"2026-02": 9, "2026-04": 18}
+
+
+def test_an_empty_period_is_a_gap_and_no_date_is_missing():
+    slices = loaded(["2026-01-05", "2026-01-26", None, "9999-12-31"] * 9).slices("ts:week")
+    first, second, missing = (part.in_time for part in slices.values())
+    assert (second.number - first.number, missing, sizes(slices)["(missing)"]) == (3, None, 18)
+
+
+@pytest.mark.parametrize(
+    ("by", "message"),
+    [("score:week", "holds no dates"), ("ts:decade", "must be"), ("ts:day", 'line 4: column "ts" holds "soon"')],
+)
+def test_refusals(by, message):
+    with pytest.raises(CutlineError, match=message):
+        loaded(["2026-01-05", "2026-01-06", "soon"] * 9).slices(by)
+
+
+def test_a_large_id_is_no_time_unless_a_period_is_named():
+    model = cutline.load({"label": Y, "score": P, "account": [SPELLINGS["seconds"](time) for time in TIMES]})
+    assert all(part.in_time is None for part in model.slices("account").values())
+
+
+def test_rows_with_no_label_yet_are_counted_for_each_period_even_one_that_has_no_others():
+    late = np.array([time.year == 2027 for time in TIMES]) | (np.arange(400) % 9 == 0)
+    labels = pl.Series(Y).scatter(np.flatnonzero(late), None)
+    columns = {"label": labels, "score": P, "ts": TIMES}
+    (model,) = cutline.decide(columns, goal="max f1", by="ts:year", cost_fp=1, cost_fn=2)["models"]
+    flagged = late & (model["threshold"] <= P)
+    assert (model["skipped"], model["unlabelled"]) == (late.sum(), {"rows": late.sum(), "flagged": flagged.sum()})
+    last = model["slices"]["2027"]
+    assert (last["rows"], last["metrics"]["recall"], last["unlabelled"]["rows"]) == (0, None, expected("year")["2027"])
+
+
+@pytest.mark.parametrize(("only", "missing"), [(None, "0"), (None, "1"), (1, "0")])
+def test_a_missing_label_can_be_a_class(only, missing):
+    gaps = (only != Y) if only else np.arange(400) % 3 == 0
+    labels = pl.Series(Y).scatter(np.flatnonzero(gaps), None)
+    model = cutline.load(saved("p.csv", {"label": labels, "score": P}), missing_label=missing)
+    assert cells(model.at(0.5)) == naive_counts(np.where(gaps, int(missing), Y), P, 0.5)
+    assert (model.skipped, model.unlabelled_at(0.5)) == (0, None)
+
+
+def test_scores_that_a_file_of_chargebacks_lacks_are_the_other_class():
+    scores = saved("p.csv", {"id": np.arange(400), "score": P})
+    labels = saved("l.csv", {"id": np.flatnonzero(Y), "outcome": ["chargeback"] * Y.sum()})
+    model = cutline.load(scores, labels_file=labels, missing_label="ok", positive="chargeback")
+    assert (cells(model.at(0.5)), model.negative) == (naive_counts(Y, P, 0.5), "ok")
+
+
+def test_a_mistyped_missing_label_is_no_third_class():
+    with pytest.raises(CutlineError, match='no class "2"'):
+        cutline.load({"label": [0, 1, None], "score": [0.1, 0.9, 0.5]}, missing_label="2")
