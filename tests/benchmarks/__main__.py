@@ -8,7 +8,18 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-SECTIONS = ("targets", "analyses", "decisions", "formats", "features", "scale", "engines", "confidence", "coverage")
+SECTIONS = (
+    "targets",
+    "analyses",
+    "decisions",
+    "periods",
+    "formats",
+    "features",
+    "scale",
+    "engines",
+    "confidence",
+    "coverage",
+)
 
 chosen = sys.argv[1:] or ["targets"]
 if not set(chosen) <= set(SECTIONS):

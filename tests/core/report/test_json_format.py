@@ -79,6 +79,7 @@ def test_what_was_read_and_decided():
     model = found["models"][1]
     (note,) = model.pop("notes")
     assert "2 rows" in note
+    assert model.pop("unlabelled") == {"rows": 2, "flagged": 0}
     assert [reason["role"] for reason in model.pop("reasons")] == ["label", "score", "score", "positive class"]
     assert {key: model[key] for key in model.keys() - {*RESULTS, "calibration"}} == {
         "name": "b",
@@ -132,7 +133,7 @@ def test_a_slice_keeps_the_weights_and_scales_of_the_whole(variant):
     assert (model["by"], sorted(model["slices"])) == ("region", ["east", "isle", "west"])
     for region, found in model["slices"].items():
         case = weighted.take(example.FILES["now.csv"]["region"] == region)
-        assert list(found) == [*RESULTS, "differs", "too_small"]
+        assert [key for key in found if key != "unlabelled"] == [*RESULTS, "differs", "too_small"]
         assert found["too_small"] is (region == "isle")
         assert_results(found, case, 0.6, summaries)
         if not variant:

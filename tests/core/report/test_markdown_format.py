@@ -96,7 +96,8 @@ def test_the_calibration_table():
 
 def test_the_table_of_slices():
     header, *rows = table(markdown(example.decision(by="region", **ONE_MODEL)), "Slice")
-    assert header == ["Slice", "Rows", "Positives", "Flag rate", "Precision", "Recall", "FPR", "AUC"]
+    assert header[:-2] == ["Slice", "Rows", "Positives", "Flag rate", "Precision", "Recall", "FPR", "AUC"]
+    assert (header[-2:], rows[0][-2:]) == (["No label", "Of those, flagged"], ["2", "0"])
     regions = example.FILES["now.csv"]["region"]
     members = {
         "(all)": regions != "",
@@ -116,7 +117,7 @@ def test_the_table_of_slices():
             row.append(f"{mark}{rate(value)} {rate_span(oracles.wilson(*shares[metric]), value)}")
         auc = oracles.SUMMARIES["roc_auc"](case)
         expected.append([*row, f"{auc:.3f} {rate_span(oracles.auc_interval(case.truth, case.scores), auc)}"])
-    assert sorted(rows) == sorted(expected)
+    assert sorted(row[:-2] for row in rows) == sorted(expected)
     assert rows[0][0] == "(all)"
 
 
