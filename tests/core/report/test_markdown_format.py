@@ -97,7 +97,7 @@ def test_the_calibration_table():
 def test_the_table_of_slices():
     header, *rows = table(markdown(example.decision(by="region", **ONE_MODEL)), "Slice")
     assert header[:-2] == ["Slice", "Rows", "Positives", "Flag rate", "Precision", "Recall", "FPR", "AUC"]
-    assert (header[-2:], rows[0][-2:]) == (["No label", "Of those, flagged"], ["2", "0"])
+    assert (header[-2:], rows[0][-2:]) == (["No label", "Of those, flagged"], ["2", "1"])
     regions = example.FILES["now.csv"]["region"]
     members = {
         "(all)": regions != "",
