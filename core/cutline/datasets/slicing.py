@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 import polars as pl
@@ -143,9 +143,18 @@ def plan_for(by: By, pieces: Iterable[pl.Series]) -> Slicing | Periods:
     """From a column's values, of which a named period reads only enough to tell how they are spelled."""
     if by.period is None:
         return plan_slices(tally(pieces), by)
-    if (stamps := _stamps(by, pieces)) is None:
+    # A filter can leave only rows with no time, as when the app narrows to them.
+    filled = (piece for piece in pieces if _holds_a_value(piece))
+    if (first := next(filled, None)) is None:
+        return Periods(by.period, Stamps())
+    if (stamps := _stamps(by, chain([first], filled))) is None:
         raise CutlineError(f"{quoted(by.column)} holds no dates or Unix stamps, so it has no {by.period.name}s.")
     return Periods(by.period, stamps)
+
+
+def _holds_a_value(piece: pl.Series) -> bool:
+    present = piece.drop_nulls()
+    return not present.is_empty() and (present.dtype != pl.String or not is_missing(trimmed(present)).all())
 
 
 def _stamps(by: By, pieces: Iterable[pl.Series]) -> Stamps | None:
