@@ -40,7 +40,7 @@ def fraud(rows: int = 5000) -> pl.DataFrame:
         evidence = skill * is_fraud + 0.8 * shared + 0.6 * random.normal(size=rows) + bias_in_west * (region == "west")
         return expit(skill * evidence - skill**2 / 2 - 3.7).round(6)
 
-    return pl.DataFrame({
+    payments = pl.DataFrame({
         "id": np.arange(100_001, 100_001 + rows),
         "region": region,
         "amount": random.lognormal(3.6 + 1.2 * is_fraud, 1).round(2),
@@ -48,6 +48,18 @@ def fraud(rows: int = 5000) -> pl.DataFrame:
         "score_new": score(2.6, 0.8),
         "score_old": score(2.0, 0),
     })  # fmt: skip
+    is_missed = is_fraud & (payments["score_new"].to_numpy() < 0.5)
+    return payments.with_columns(time=payment_times(is_fraud & ~is_missed, is_missed))
+
+
+def payment_times(is_caught: np.ndarray, is_missed: np.ndarray) -> pl.Series:
+    """Twelve weeks. In the last three, fraudsters turn to a trick that the new model misses."""
+    random = np.random.default_rng(8)
+    week = 7 * 24 * 60
+    chance_of_late = np.select([is_missed, is_caught], [0.65, 0.14], 3 / 12)
+    is_late = random.random(len(is_missed)) < chance_of_late
+    minutes = random.integers(np.where(is_late, 9 * week, 0), np.where(is_late, 12 * week, 9 * week))
+    return pl.Series(np.datetime_as_string(np.datetime64("2026-01-05T00:00") + minutes))
 
 
 def guardrail(rows: int = 600) -> pl.DataFrame:

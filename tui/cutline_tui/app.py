@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from textual import events
@@ -12,9 +13,11 @@ from textual.screen import Screen
 
 from cutline.base.errors import CutlineError
 from cutline.columns.question import Question
+from cutline.datasets.slicing import WhichOrder
 from cutline.study.request import Request
 from cutline_tui.drawing.palette import DARK, LIGHT, themes
 from cutline_tui.features import application, columns, registry
+from cutline_tui.features.slices import choosing
 from cutline_tui.state.jobs import Job
 from cutline_tui.state.loading import first_view
 from cutline_tui.state.session import Session
@@ -128,6 +131,16 @@ class CutlineApp(App[None]):
         self._ahead.drop()
         await columns.put_question(self.main, request, question, give_up=self.complain)
         self._asked_at = events.Event().time  # By the clock that stamps keys.
+
+    async def ask_order(self, request: Request, doubt: WhichOrder) -> None:
+        async def open_by(by: str) -> None:
+            await self.session.open(request, replace(request.options, by=by))
+
+        self._ahead.drop()
+        await choosing.ask_order(
+            self.main, doubt, open_by, None if self.session.view else partial(self.complain, doubt)
+        )
+        self._asked_at = events.Event().time
 
     async def catch_up(self) -> None:
         while self._ahead.waiting and not self.session.waiting:

@@ -18,7 +18,7 @@ async def test_it_opens_on_the_worst_group_without_setting_by():
         assert re.search(r"▸west.*├─+▲─+┤", app.text)
         assert app.view.options.by is None
         await app.press("f")
-        assert re.search(r"region .*\n.*amount .*\n.*id ", app.text)
+        assert re.search(r"region .*\n.*time .*\n.*amount .*\n.*id ", app.text)
         await app.press("enter")
         assert app.view.options.by == "region"
 

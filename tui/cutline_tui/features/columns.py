@@ -31,10 +31,15 @@ class _Picker(NamedTuple):
     may_keep_scores: bool = True
     cancelled: Callable[[], None] | None = None
     question: Question | None = None
+    unlabelled: bool = False
+    """Whether some rows have a score and nothing in the present label column."""
 
     async def ask_label(self, options: Options, why: str = "") -> None:
         async def choose(name: str) -> None:
-            await self.ask_score(replace(options, label=name))
+            is_the_same = self.current is None or name == self.current.label
+            await self.ask_score(
+                replace(options, label=name, missing_label=options.missing_label if is_the_same else None)
+            )
 
         columns = sorted(self.columns, key=_unlikeliness_as_a_label)
         label = self.current.label if self.current else options.label
@@ -81,13 +86,30 @@ class _Picker(NamedTuple):
         answers = _positive_answers(classes, options, directed)
         likely = self.current.classes.positive_name if self.current else _conventional_positive(classes)
         start = _index_of(replace(options, positive=likely), list(answers.values()))
-        choices = [Option(label, partial(self._open, answer)) for label, answer in answers.items()]
+        choices = [Option(label, partial(self.ask_missing, answer, classes)) for label, answer in answers.items()]
         await self._ask(
             "Positive class (3 of 3)",
             why or "Which class should be flagged?",
             choices,
             start,
         )
+
+    async def ask_missing(self, options: Options, classes: Sequence[str]) -> None:
+        """A fourth step, only where there are such rows."""
+        if not (self.unlabelled and self.current and options.label == self.current.label):
+            await self._open(options)
+            return
+        if options.fit:
+            await self._open(replace(options, missing_label=None))
+            return
+        names = [*classes, f"not {classes[0]}"] if len(classes) == 1 else classes
+        answers: dict[str | None, str] = {None: "Leave them out of the metrics"}
+        answers.update((name, f"Count them as {name}") for name in names)
+        choices = [
+            Option(label, partial(self._open, replace(options, missing_label=name))) for name, label in answers.items()
+        ]
+        hint = "Some rows have a score and no label. Is their class known?"
+        await self._ask("Rows with no label", hint, choices, _index_of(options.missing_label, list(answers)))
 
     async def _ask(self, title: str, hint: str, options: Sequence[Option], start: int = 0) -> None:
         await self.host.ask(Choice(title, hint, options, start, self.cancelled))
@@ -169,6 +191,7 @@ async def _ask(host: Host) -> None:
         view.study.request,
         without_ids(view.dataset.previews),
         current=view.dataset.reading,
+        unlabelled=view.model.ranking.unlabelled is not None or view.options.missing_label is not None,
     )
     await picker.ask_label(view.options)
 

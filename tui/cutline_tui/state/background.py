@@ -40,6 +40,11 @@ class Background:
             for need in unmet:
                 self._start(need)
 
+    def job_for(self, need: Need[object]) -> Job[object] | None:
+        """The job that is running in a need's slot, if one is."""
+        running = self._running.get(need.slot)
+        return running.job if running else None
+
     def forget_perishable(self) -> None:
         """Drop the results that must be computed afresh when a tab is opened."""
         self._forget(self._perishable)

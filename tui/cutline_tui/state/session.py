@@ -9,6 +9,7 @@ from cutline.base.errors import CutlineError
 from cutline.base.options import Options
 from cutline.base.progress import Progress
 from cutline.columns.question import Question
+from cutline.datasets.slicing import WhichOrder
 from cutline.study.request import Request
 from cutline_tui.state import keeping
 from cutline_tui.state.background import Background
@@ -42,6 +43,9 @@ class Interface(Protocol):
 
     async def put_question(self, request: Request, question: Question) -> None:
         """Ask which columns are meant, and open the request with the answers."""
+
+    async def ask_order(self, request: Request, doubt: WhichOrder) -> None:
+        """Ask whether dates have the day or the month first, and open the request with the answer."""
 
     async def catch_up(self) -> None:
         """Act on the keys that were typed while the user waited."""
@@ -100,6 +104,25 @@ class Session:
         """Do slow work while showing its progress, and then use its result, if it has one. A failure is shown."""
         await self._wait_for(Job(work), then, self._complain)
 
+    async def once_met(
+        self, needs_of: Callable[[View], Iterable[Need[object]]], then: Callable[[], Awaitable[None]]
+    ) -> None:
+        """Go on once the background has met these needs, or failed to."""
+        self.serve(needs_of)
+        assert self.view is not None
+        unmet = (need for need in needs_of(self.view) if self.view.results.outcome_of(need) is None)
+        job = next(filter(None, map(self.background.job_for, unmet)), None)
+        if job is None:
+            await then()
+            return
+
+        def watch(progress: Progress) -> bool:
+            while not job.wait(_FIRST_FRAME_SECONDS):
+                progress.report(job.status.text.removesuffix("…"), job.status.fraction)
+            return True
+
+        await self.perform(watch, lambda _: self.once_met(needs_of, then))
+
     async def compute_view(self, work: Callable[[Progress], View]) -> None:
         """Do slow work, and show the view that it gives."""
 
@@ -153,6 +176,8 @@ class Session:
             # If the answer did not help, asking again would never end.
             if isinstance(error, Question) and error.columns and str(error) != str(answered):
                 await self._interface.put_question(request, error)
+            elif isinstance(error, WhichOrder):
+                await self._interface.ask_order(request, error)
             else:
                 await self._complain(error)
 

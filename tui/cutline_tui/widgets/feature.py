@@ -174,6 +174,13 @@ def _nothing(view: View, size: object) -> tuple[()]:
     return ()
 
 
+class Awaited(NamedTuple):
+    """Keys that mean nothing until some slow work is done, and so wait for it, as do any typed after them."""
+
+    names: str
+    needs: Callable[[View], Iterable[Need[object]]]
+
+
 class Tab(NamedTuple):
     """Everything about one tab. To add a tab, make one of these and list it in `features/registry.py`."""
 
@@ -183,6 +190,7 @@ class Tab(NamedTuple):
     css: str = ""
     needs: Callable[[View, Room], Iterable[Need[object]]] = _nothing
     """The slow work whose results its panels look for in `View.results`."""
+    awaited: Awaited | None = None
     hints: Callable[[View, Size], Iterable[Hint]] = _nothing
     """What the footer offers first, on a screen of this size."""
     wants_picture: bool = False

@@ -46,13 +46,19 @@ def _draw(tab_names: Sequence[str], view: View, space: Space) -> list[Line]:
 def _title(view: View, width: int) -> Line:
     source = view.model.source
     room = width - len(_PROGRAM_TEXT) - 1
-    facts = _facts(view.model, room - min(cells(source), _SOURCE_WORTH_KEEPING))
+    waiting = _unlabelled(view)
+    facts = _facts(view.model, room - cells(waiting) - min(cells(source), _SOURCE_WORTH_KEEPING)) + waiting
     room -= cells(facts)
     # A path can lose its folders, but the end of an address says little alone.
     if cells(source) > room and not _is_on_an_engine(view):
         _, _, source = source.rpartition("/")
     source = clip(source, max(room, _SHORTEST_SOURCE))
     return (_PROGRAM, (f" {source}", "strong"), (facts, "muted"))
+
+
+def _unlabelled(view: View) -> str:
+    found = view.model.unlabelled_at(view.threshold)
+    return f" · {found.rows:,} with no label, {found.flagged:,} flagged" if found else ""
 
 
 def _is_on_an_engine(view: View) -> bool:

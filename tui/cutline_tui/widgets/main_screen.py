@@ -1,6 +1,7 @@
 """The screen that holds the tabs. It knows features only by what they declare."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from textual import events
 from textual.app import ComposeResult
@@ -101,7 +102,14 @@ class MainScreen(OrderlyScreen):
         return self._keys.get(key.key) or self._keys.get(key.character or "")
 
     async def press(self, key: events.Key) -> None:
-        if bound := self.bound_to(key):
+        bound = self.bound_to(key)
+        if bound is None:
+            return
+        awaited = self.tab.awaited if self.session.settled_view else None
+        if awaited and key.key in awaited.names.split():
+            await self._prepare_page()  # Opening a tab drops some results, so that must come first.
+            await self.session.once_met(awaited.needs, partial(self.run, bound))
+        else:
             await self.run(bound)
 
     async def run(self, key: Key) -> None:

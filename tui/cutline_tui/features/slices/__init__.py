@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from textual.geometry import Size
 
 from cutline_tui.features import filtering, generate
-from cutline_tui.features.slices import finding, groups, layout
+from cutline_tui.features.slices import choosing, finding, groups, layout
 from cutline_tui.state.view import View
-from cutline_tui.widgets.column_options import column_options
-from cutline_tui.widgets.dialogs import Choice
 from cutline_tui.widgets.feature import (
     CHOOSE,
     ENTER,
     SORT,
+    Awaited,
     Hint,
     Host,
     Key,
@@ -25,26 +24,6 @@ from cutline_tui.widgets.page import Page
 from cutline_tui.widgets.panel import Panel
 
 
-async def _ask_for_column(host: Host) -> None:
-    view = host.view
-
-    async def slice_by(column: str) -> None:
-        host.session.show(view.with_study(view.study.sliced_by(column)))
-
-    used = {view.model.label, *(model.score for model in view.study.models)}
-    search = finding.search_of(view)
-    ranks = {name: rank for rank, name in enumerate(search.columns if search else ())}
-    # Of those that were not searched, columns with a few values come first, and the label and the scores last.
-    columns = sorted(
-        view.dataset.previews,
-        key=lambda column: (ranks.get(column.name, len(ranks)), column.name in used, not column.classes),
-    )
-    hint = "Which column splits the rows into groups?"
-    if len(ranks) > 1:
-        hint += " Those whose mistakes differ most come first."
-    await host.ask(Choice("Slice by", hint, column_options(columns, slice_by)))
-
-
 async def _narrow(host: Host) -> None:
     view = host.view
     listed = groups.groups_of(view)
@@ -52,17 +31,21 @@ async def _narrow(host: Host) -> None:
         await generate.add_groups(host)
         return
     if not listed:
-        await _ask_for_column(host)
+        await choosing.ask_for_column(host)
         return
     if view.options.fit:
         host.say("Narrowing would fit the model again on this slice alone. To do that, filter with /.")
         return
     part = listed[groups.selected_index(view, listed)].part
     assert part is not None
+    if not part.evaluation.rows:
+        host.say(f"No row of {part.name} has a label yet, so there is nothing to measure. Press c to give them one.")
+        return
+    host.session.show(choosing.keeping_the_order(view, part.where))
     await filtering.narrow(host, part.where)
 
 
-_COLUMN = CHOOSE.meaning("the column to slice by", _ask_for_column, "column")
+_COLUMN = CHOOSE.meaning("the column to slice by", choosing.ask_for_column, "column")
 _NARROW = ENTER.meaning("narrow to the slice", _narrow, "narrow")
 _SORT = SORT.meaning("slices (and the rate drawn)", changing(groups.next_order), "sort")
 _SELECTION = Selection("slice", groups.move)
@@ -83,7 +66,7 @@ def _hints(view: View, screen: Size) -> Iterator[Hint]:
     else:
         yield _SELECTION.hint
         yield _NARROW.hint
-        yield _SORT.hint
+        yield Hint("s", "table") if groups.timeline_shown(view) else _SORT.hint
 
 
 def _page() -> Page:
@@ -100,7 +83,7 @@ _HELP = TabHelp(
     "is marked only if it differs from the rest by more than chance would explain.",
     keys=[
         ("↑ ↓", "Choose a slice"),
-        ("f", "Slice by another column"),
+        ("f", "Slice by another column, or by a period of time such as ts:week"),
         ("Enter", "Narrow every tab to this slice. Backspace goes back"),
         ("s", "Change the order, and the rate that is drawn"),
         ("← →", "Move the threshold"),
@@ -111,6 +94,7 @@ TAB = Tab(
     "Slices",
     _page,
     needs=lambda view, _: groups.needs(view),
+    awaited=Awaited("enter up down j k pageup pagedown J K", groups.needs_to_list),
     hints=_hints,
     selection=_SELECTION,
     keys=[_COLUMN, _NARROW, _SORT],

@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from cutline.base.progress import Progress
-from cutline.evaluation import Evaluation, Slice
+from cutline.evaluation import Evaluation, Slice, Unlabelled
 from cutline.metrics.point import Point
 from cutline.metrics.table import METRICS
 from cutline.statistics.shares import Interval
 from cutline.statistics.slices import TESTED, Weakness, weakness
+from cutline.statistics.tally import Tally
 from cutline.study.decision import Reached
 from cutline_tui.drawing.tables import clamp
 from cutline_tui.features.slices import finding
+from cutline_tui.features.slices.timeline import Timeline, timeline_of
 from cutline_tui.state.results import Need
 from cutline_tui.state.view import TabState, View
 
@@ -48,13 +50,26 @@ class _Choices(TabState):
     """By name, so that it stays selected when the threshold changes the order."""
 
 
-class Group(NamedTuple):
-    """A slice, or all the rows, at the threshold."""
+@dataclass(eq=False)
+class Group:
+    """A slice, or all the rows, at the threshold. Only those that are looked at are counted."""
 
     name: str
     model: Evaluation
-    point: Point
+    threshold: float
     part: Slice | None = None
+
+    @classmethod
+    def of(cls, view: View, part: Slice) -> "Group":
+        return cls(part.name, part.evaluation, view.threshold, part)
+
+    @cached_property
+    def point(self) -> Point:
+        return self.model.at(self.threshold)
+
+    @cached_property
+    def unlabelled(self) -> Unlabelled:
+        return self.model.unlabelled_at(self.threshold) or Unlabelled(0, 0)
 
     def value(self, figure: str) -> float | None:
         """A size, the ROC AUC or a metric, by name."""
@@ -88,12 +103,22 @@ class Judgement(NamedTuple):
     doubts: dict[Evaluation, Doubt]
     worst: Worst | None
     """None unless one is worse beyond noise."""
+    whole: Tally | None
 
 
 class Sliced(NamedTuple):
     slices: list[Slice]
     worst_at_first: Worst | None
     """At the threshold when they were read, so that the selection holds still while that moves."""
+    timeline: Timeline | None = None
+
+    @property
+    def judged(self) -> list[Slice]:
+        """Many periods are judged as the stretches that are drawn."""
+        if self.timeline is None:
+            return self.slices
+        timeless = [part for part in self.slices if part.in_time is None]
+        return [*(stretch.pooled for stretch in self.timeline.stretches), *timeless]
 
 
 def slices_by(view: View, column: str) -> Need[Sliced]:
@@ -103,36 +128,53 @@ def slices_by(view: View, column: str) -> Need[Sliced]:
 
 def _measure(view: View, column: str, progress: Progress) -> Sliced:
     slices = list(view.study.slices(view.active, column, progress).values())
-    for model in (view.model, *(part.evaluation for part in slices)):
+    sliced = Sliced(slices, None, timeline_of(slices, progress))
+    for model in (view.model, *(part.evaluation for part in sliced.judged)):
         progress.report("Measuring the slices")
         _ = model.roc_auc_interval
-    return Sliced(slices, _judge(view, slices, progress).worst)
+    return sliced._replace(worst_at_first=_judge(view, sliced.judged, progress).worst)
 
 
-def _judgement(view: View, slices: list[Slice]) -> Need[Judgement]:
+def _judgement(view: View) -> Need[Judgement]:
     """With clusters, each threshold takes a pass."""
     inputs = (view.model, finding.column_of(view), finding.columns_tried(view), view.threshold)
-    return Need("slice doubts", inputs, partial(_judge, view, slices), patience=0.02)
+    return Need("slice doubts", inputs, lambda progress: _judge(view, _sliced(view).judged, progress), patience=0.02)
+
+
+def _intervals(model: Evaluation, threshold: float) -> dict[str, Interval | None]:
+    if not model.rows:
+        return {}
+    rates = model.intervals_of((METRICS[name] for name in (*TESTED, "flag_rate")), model.at(threshold))
+    return rates | {"roc_auc": model.roc_auc_interval}
+
+
+def _doubt(part: Slice, threshold: float, whole: Tally | None, chances: int) -> Doubt:
+    differences = part.differences(threshold, whole, chances) if part.evaluation.rows else {}
+    return Doubt(_intervals(part.evaluation, threshold), differences)
 
 
 def _judge(view: View, slices: list[Slice], progress: Progress) -> Judgement:
-    def intervals(model: Evaluation) -> dict[str, Interval | None]:
-        rates = model.intervals_of((METRICS[name] for name in (*TESTED, "flag_rate")), model.at(view.threshold))
-        return rates | {"roc_auc": model.roc_auc_interval}
-
     whole = view.model.tally(view.threshold)
     chances = len(slices) * finding.columns_tried(view)
-    doubts = {view.model: Doubt(intervals(view.model), {})}
+    doubts = {view.model: Doubt(_intervals(view.model, view.threshold), {})}
     weak = []
     for part in slices:
         progress.check()
-        differences = part.differences(view.threshold, whole, chances)
-        doubts[part.evaluation] = Doubt(intervals(part.evaluation), differences)
+        doubts[part.evaluation] = _doubt(part, view.threshold, whole, chances)
+        differences = doubts[part.evaluation].differences
         if whole and differences and (tally := part.evaluation.tally(view.threshold)):
             found = weakness(tally, whole)
             if found and found.metric in differences:
                 weak.append(Worst(part.name, found))
-    return Judgement(doubts, max(weak, key=lambda each: each.weakness.evidence, default=None))
+    return Judgement(doubts, max(weak, key=lambda each: each.weakness.evidence, default=None), whole)
+
+
+def needs_to_list(view: View) -> Iterator[Need[object]]:
+    """What must arrive before a slice can be selected."""
+    if view.options.by is None:
+        yield from finding.needs(view)
+    if (column := finding.column_of(view)) is not None:
+        yield slices_by(view, column)
 
 
 def needs(view: View) -> Iterator[Need[object]]:
@@ -140,8 +182,8 @@ def needs(view: View) -> Iterator[Need[object]]:
     if (column := finding.column_of(view)) is not None:
         yield slices_by(view, column)
         if slices := _sliced(view).slices:
-            yield _judgement(view, slices)
-            if view.goal:
+            yield _judgement(view)
+            if view.goal and not timeline_shown(view):
                 yield _own_cuts(view, slices)
 
 
@@ -157,7 +199,7 @@ def _own_cuts(view: View, slices: list[Slice]) -> Need[dict[Evaluation, OwnCut]]
         found = {}
         for part in slices:
             progress.check()
-            if reached := view.decision.own_cut(view.active, part):
+            if part.evaluation.rows and (reached := view.decision.own_cut(view.active, part)):
                 found[part.evaluation] = OwnCut(reached, part.evaluation.at(reached.threshold))
         return found
 
@@ -183,15 +225,32 @@ def _sliced(view: View) -> Sliced:
     return found or Sliced([], None)
 
 
+def timeline_in(view: View) -> Timeline | None:
+    """None unless the slices are periods."""
+    return _sliced(view).timeline
+
+
+def timeline_shown(view: View) -> Timeline | None:
+    """In any order but their own, periods are listed like other slices."""
+    return timeline_in(view) if ordered_by(view).figure is None else None
+
+
 def judgement_of(view: View) -> Judgement | None:
     """None until it has arrived."""
-    return view.results.of(_judgement(view, _sliced(view).slices))
+    return view.results.of(_judgement(view))
 
 
 def doubt_about(view: View, group: Group) -> Doubt:
     """It is empty until it has arrived."""
     found = judgement_of(view)
-    return found.doubts[group.model] if found else Doubt({}, {})
+    if found is None:
+        return Doubt({}, {})
+    if group.model not in found.doubts:
+        # A period that was pooled is judged alone only once it is looked at.
+        assert group.part is not None
+        chances = len(_sliced(view).slices) * finding.columns_tried(view)
+        found.doubts[group.model] = _doubt(group.part, view.threshold, found.whole, chances)
+    return found.doubts[group.model]
 
 
 def rate_of(view: View) -> str:
@@ -209,11 +268,9 @@ def ordered_by(view: View) -> Column:
 
 def groups_of(view: View) -> list[Group]:
     """The slices in the chosen order, or none while they have not arrived."""
-    groups = []
-    for part in _sliced(view).slices:
-        point = part.evaluation.at(view.threshold)
-        groups.append(Group(part.name, part.evaluation, point, part))
-    return sorted(groups, key=partial(_rank, ordered_by(view)))
+    groups = [Group.of(view, part) for part in _sliced(view).slices]
+    order = ordered_by(view)
+    return sorted(groups, key=partial(_rank, order)) if order.figure else groups
 
 
 def _rank(column: Column, group: Group) -> float:
@@ -230,6 +287,10 @@ def selected_index(view: View, groups: list[Group]) -> int:
     if selected in names:
         return names.index(selected)
     worst = _sliced(view).worst_at_first
+    if timeline := timeline_shown(view):
+        starts = {stretch.pooled.name: stretch.periods[0].name for stretch in timeline.stretches}
+        latest = timeline.stretches[-1].periods[-1].name
+        return names.index(starts.get(worst.name, worst.name) if worst else latest)
     return names.index(worst.name) if worst and ordered_by(view).figure is None else 0
 
 

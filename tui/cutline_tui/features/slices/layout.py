@@ -6,7 +6,7 @@ from textual.geometry import Offset
 
 from cutline_tui.drawing.lines import Line, message, paragraph, to_height
 from cutline_tui.drawing.tables import window
-from cutline_tui.features.slices import finding, groups, plot, summary, table
+from cutline_tui.features.slices import finding, groups, over_time, plot, summary, table
 from cutline_tui.features.slices.groups import Group
 from cutline_tui.state.view import View
 from cutline_tui.widgets.panel import Space
@@ -48,9 +48,11 @@ def draw(view: View, space: Space) -> list[Line]:
 
     sentence, role = summary.verdict(view, column)
     lines = to_height(paragraph(sentence, space.width, role, most=_SENTENCE_LINES), _SENTENCE_LINES)
+    if timeline := groups.timeline_shown(view):
+        return lines + over_time.draw(view, timeline, space, space.height - _SENTENCE_LINES)
     selected = groups.selected_index(view, slices)
     plan = _plan(selected, len(slices), space)
-    listed = [Group("(all)", view.model, view.point), *slices[plan.shown.start : plan.shown.stop]]
+    listed = [Group("(all)", view.model, view.threshold), *slices[plan.shown.start : plan.shown.stop]]
     listing = table.Listing(column, listed, slices[selected], f"{selected + 1} of {len(slices)}")
     height = space.height - _SENTENCE_LINES
     if plan.plots_below:
@@ -94,7 +96,9 @@ def _estimates(view: View, listing: table.Listing, rate: str) -> list[plot.Estim
 
 
 def point_at(view: View, space: Space, cell: Offset) -> View:
-    """Select the slice that was clicked in the table."""
+    """Select the slice that was clicked in the table, or on the time axis."""
+    if timeline := groups.timeline_shown(view):
+        return over_time.point_at(view, timeline, space, cell.x)
     slices = groups.groups_of(view)
     shown = _plan(groups.selected_index(view, slices), len(slices), space).shown
     line = cell.y - _LINES_ABOVE_THE_SLICES

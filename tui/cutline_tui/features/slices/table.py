@@ -29,6 +29,8 @@ _LEGENDS = (
 )
 _FIRST_TO_GO = ("flag_rate", "roc_auc", "positives", "precision", "fpr", "recall", "rows")
 
+_NO_LABEL = "No label"
+_NO_LABEL_LEGEND = "no label: flagged/all"
 _OWN_CUT = "Own cut"
 _AT_OWN_CUT = {"recall": "→Recall", "fpr": "→FPR"}
 
@@ -58,6 +60,10 @@ class Listing(NamedTuple):
 def draw(view: View, listing: Listing, width: int, height: int) -> list[Line]:
     texts = {column.figure: _texts(view, column, listing.groups, width) for column in COLUMNS if column.figure}
     wanted = min(max(cells(group.name) for group in listing.groups) + len(" ?"), _NAME_BEFORE_FIGURES)
+    has_unlabelled = view.model.ranking.unlabelled is not None
+    if has_unlabelled:
+        waiting = (group.unlabelled for group in listing.groups)
+        texts[_NO_LABEL] = [_NO_LABEL, *(f"{each.flagged:,}/{each.rows:,}" if each.rows else "" for each in waiting)]
     texts |= _own_columns(view, listing.groups)
     needed = (rate_of(view), ordered_by(view).figure)
     for figure in _first_to_go(view):
@@ -70,7 +76,10 @@ def draw(view: View, listing: Listing, width: int, height: int) -> list[Line]:
     bad_marks = {column: _MARKS[worse_way(figure)] for column, figure in enumerate(texts, 1)}
     body = table(header, rows, listing.groups.index(listing.selected), width - BORDERS, bad_marks)
     title = f"By {clip(listing.column, _LONGEST_COLUMN_NAME)}"
-    legend = "no marks" if view.model.uncertainty.obstacle else first_that_fits(_LEGENDS, width - _AROUND_THE_FOOT)
+    legends = ["no marks"] if view.model.uncertainty.obstacle else list(_LEGENDS)
+    if has_unlabelled:
+        legends = [*(f"{each} · {_NO_LABEL_LEGEND}" for each in legends), _NO_LABEL_LEGEND]
+    legend = first_that_fits(legends, width - _AROUND_THE_FOOT)
     return box(body, width, height, title, summary.provenance(view), f"{legend} · {listing.position}")
 
 
