@@ -13,6 +13,7 @@ SECTIONS = (
     "analyses",
     "decisions",
     "periods",
+    "following",
     "formats",
     "features",
     "scale",

@@ -8,6 +8,7 @@ from textual.events import Key
 from textual.keys import _character_to_key, key_to_character
 
 from cutline.base.options import Options
+from cutline.study.following import followed
 from cutline.study.request import Request
 from cutline_tui.app import CutlineApp
 from cutline_tui.terminal.look import Look
@@ -61,8 +62,9 @@ class Driver:
 
 
 @asynccontextmanager
-async def opened(*sources, size=(80, 24), **options):
-    app = CutlineApp(Request.of(sources, Options(**options)), Look())
+async def opened(*sources, size=(80, 24), follow=False, **options):
+    request = Request.of(sources, Options(**options))
+    app = CutlineApp(followed(request) if follow else request, Look())
     async with app.run_test(size=size, notifications=True) as pilot:
         driver = Driver(pilot)
         await driver.settle()

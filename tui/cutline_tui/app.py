@@ -92,6 +92,10 @@ class CutlineApp(App[None]):
         job = self._first_load or Job(partial(first_view, self._request))
         self._first_load = None  # Or it would hold the first data in memory for good.
         await self.session.load(self._request, job)
+        if self._request.is_followed:
+            from cutline_tui.state.following import Follower
+
+            self.run_worker(Follower(self.session, self).run())
 
     async def on_event(self, event: events.Event) -> None:
         if not isinstance(event, Typed) or event.is_forwarded:

@@ -90,6 +90,7 @@ cli = App(
 def explore(
     *sources: Sources,
     options: Shared = Options(),  # noqa: B008
+    follow: bool = False,
     plot: PlotStyle | None = None,
     theme: ThemeName = "dark",
     no_mouse: bool = False,
@@ -98,6 +99,8 @@ def explore(
 
     Parameters
     ----------
+    follow
+        Take in rows as they are written, and keep the threshold.
     plot
         How curves are drawn. Use block or ascii if the font has no braille.
     theme
@@ -106,11 +109,15 @@ def explore(
         Leave the mouse to the terminal, so that text can be selected.
     """
     if not has_terminal():
-        return report(*sources, options=options, plot=plot)
+        return report(*sources, options=options, plot=plot, follow=follow)
     from cutline_tui.launch import run
 
     request = Request.of(sources, options)
     _check_destination(request)
+    if follow:
+        from cutline.study.following import followed
+
+        request = followed(request)
     look = Look.detect(plot, theme, mouse=not no_mouse)
     # What imports make is never garbage, and looking through it once would take a twentieth of the launch.
     decision = run(request, look, after_imports=_resume_collecting)
@@ -131,6 +138,7 @@ def report(
     output: Annotated[Path | None, OutputFlag] = None,
     require: tuple[str, ...] = (),
     plot: PlotStyle | None = None,
+    follow: Annotated[bool, Parameter(show=False)] = False,
 ) -> int:
     """Print the results without the app.
 
@@ -151,6 +159,10 @@ def report(
     from cutline.study.opening import open_study
     from cutline_tui.drawing.formats import render
 
+    if follow:
+        raise CutlineError(
+            "A report is printed once, so it takes no --follow. Run it again, or open the app in a terminal."
+        )
     if require and not sources and options.sample is None and options.decision is None:
         raise CutlineError("--require needs a source, so that a gate cannot pass on generated data. Name a file.")
     request = Request.of(sources, options)

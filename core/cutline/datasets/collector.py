@@ -1,5 +1,7 @@
 """Streaming predictions into a ranking, so that memory holds the scores and little else."""
 
+from collections.abc import Iterable, Sequence
+
 import numpy as np
 
 from cutline.base import memory
@@ -66,6 +68,11 @@ class Collector:
         self._checked_at = 0
         self._unlabelled: list[UnsortedClass] = []
 
+    @property
+    def is_empty(self) -> bool:
+        """Whether it has no rows, with a label or without."""
+        return self._dtype is None
+
     def add(self, predictions: Predictions, members: Array | None = None) -> None:
         """Add a batch's rows, or only those at the positions in `members`."""
         truth = predictions.truth if members is None else predictions.truth[members]
@@ -128,3 +135,11 @@ class Collector:
         return Ranking(
             positive, negative, self._score.lower_is_positive, clusters=clusters, unlabelled=self._ranked_unlabelled()
         )
+
+
+def collect(batches: Iterable[list[Predictions]], collectors: Sequence[Collector]) -> None:
+    """Give each model's rows to its collector."""
+    for models in batches:
+        for collector, predictions in zip(collectors, models, strict=True):
+            collector.add(predictions)
+            collector.add_unlabelled(predictions)

@@ -14,7 +14,7 @@ from cutline.columns.question import Question
 from cutline.columns.reading import Reading
 from cutline.columns.resolver import Choice, choose_reading
 from cutline.columns.survey import surveyed
-from cutline.datasets.collector import Collector
+from cutline.datasets.collector import Collector, collect
 from cutline.datasets.dataset import Dataset, no_usable_rows
 from cutline.datasets.local import LocalDataset
 from cutline.datasets.predictions import PredictionReader
@@ -85,11 +85,9 @@ def _ranked(shared: SourceTable, table: Table, excerpt: Excerpt, choice: Choice,
 
     collectors = [Collector(table.name, reading, score, expected_rows) for score in reading.scores]
     threshold_is_open = not (shared.options.threshold or shared.options.goal)
-    reader = PredictionReader(table, reading, find_cuts=threshold_is_open)
-    for models in reader.read(progress, watched=choice.watched):
-        for collector, predictions in zip(collectors, models, strict=True):
-            collector.add(predictions)
-            collector.add_unlabelled(predictions)
+    shared.number_readers, shared.watched = {}, choice.watched
+    reader = PredictionReader(table, reading, threshold_is_open, shared.number_readers)
+    collect(reader.read(progress, watched=choice.watched), collectors)
 
     shared.keep_previews(excerpt)
     datasets: list[Dataset] = []

@@ -96,7 +96,14 @@ class _SubsetReader:
 class PredictionReader:
     """Reads a table as a `Reading` says, and accounts for every row that it leaves out."""
 
-    def __init__(self, table: Table, reading: Reading, find_cuts: bool = False) -> None:
+    def __init__(
+        self,
+        table: Table,
+        reading: Reading,
+        find_cuts: bool = False,
+        number_readers: dict[str, NumberReader] | None = None,
+    ) -> None:
+        """`number_readers` know how earlier rows wrote their numbers. Any that are missing are added."""
         self._table = table
         self._reading = reading
         self._filter = RowFilter(table, reading.where)
@@ -104,7 +111,8 @@ class PredictionReader:
         classes = reading.classes
         self._labels = ClassReader({classes.positive_key}, classes.other_keys, classes.ignored_keys)
         self._ignored = ClassReader(classes.ignored_keys, (), ignored=None)
-        self._numbers = {column: NumberReader() for column in reading.numeric_columns}
+        known = {} if number_readers is None else number_readers
+        self._numbers = {column: known.setdefault(column, NumberReader()) for column in reading.numeric_columns}
         self._models = [_Model(score, find_cuts) for score in reading.scores]
 
     def left_out(self, index: int) -> LeftOut:

@@ -1,6 +1,7 @@
 """A source's table, which its models share and open again on demand."""
 
 import os
+from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
 from threading import Lock
@@ -15,6 +16,7 @@ from cutline.columns.excerpt import Excerpt
 from cutline.columns.question import ColumnPreview
 from cutline.tables.join import with_labels
 from cutline.tables.nested import flattened
+from cutline.tables.numbers import NumberReader
 from cutline.tables.source import PathSource, PipeSource, Source, TableSource
 from cutline.tables.table import MemoryTable, Table
 
@@ -28,6 +30,9 @@ class SourceTable:
         self.options = options
         self.identity = os.urandom(_IDENTITY_BYTES)
         """The same for the models of one load, even after each is pickled on its own."""
+        self.number_readers: dict[str, NumberReader] = {}
+        self.watched: dict[str, frozenset[str]] = {}
+        """With `number_readers`, what the load knew that rows which are appended must be read by."""
         self._sources = [source] if labels is None else [source, labels]
         self._fingerprints = self._fingerprints_now()
         self._held: Table | None = None
@@ -47,6 +52,20 @@ class SourceTable:
     def __setstate__(self, state: dict[str, object]) -> None:
         vars(self).update(state)
         self._lock = Lock()
+
+    @property
+    def source(self) -> Source:
+        return self._sources[0]
+
+    def continued_in(self, source: Source) -> "SourceTable":
+        """For the same rows and more."""
+        shared = SourceTable(source, None, self.options)
+        shared.number_readers, shared.watched, shared._columns = (
+            deepcopy(self.number_readers),
+            self.watched,
+            self._columns,
+        )
+        return shared
 
     def open(self, progress: Progress) -> Table:
         """A new table, with its nested fields as columns and its labels joined on."""

@@ -50,7 +50,7 @@ def settings_for(decision: Decision, folder: Path) -> Settings:
     )
     if options.baseline and names_a_file(options.baseline):
         options = replace(options, baseline=_seen_from(folder, options.baseline))
-    return Settings(tuple(_saved(source, folder) for source in request.sources), options)
+    return Settings(tuple(_saved(source.as_named, folder) for source in request.sources), options)
 
 
 def _saved(source: Source, folder: Path) -> SavedSource:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from cutline.base.errors import CutlineError
 from cutline.base.options import FITS, MAX_MODELS, NONE, Options, names_a_file, parse_share, parse_threshold
+from cutline.base.progress import Progress
 from cutline.base.text import listed, quoted
 from cutline.columns.reading import Reading
 from cutline.datasets.engine.address import EngineSource
@@ -85,6 +86,14 @@ class Request:
         if self.options.prevalence is None:
             return None
         return parse_share(self.options.prevalence, "prevalence")
+
+    @property
+    def is_followed(self) -> bool:
+        return any(source.is_followed for source in self.sources)
+
+    def now(self, progress: Progress) -> "Request":
+        """For the rows that the sources hold by now."""
+        return replace(self, sources=tuple(source.now(progress) for source in self.sources))
 
     @property
     def inputs(self) -> list[Source]:

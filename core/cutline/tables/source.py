@@ -25,6 +25,8 @@ class Source(ABC):
     """Somewhere that rows come from."""
 
     name: str
+    is_followed: bool = False
+    """Whether the app takes in its rows as they are written."""
 
     @property
     def arguments(self) -> list[str] | None:
@@ -39,6 +41,25 @@ class Source(ABC):
     def fingerprint(self) -> object:
         """A value that changes when the data does."""
         return None
+
+    @property
+    def as_named(self) -> "Source":
+        """Itself, or the source of which it is one moment."""
+        return self
+
+    @property
+    def has_unfinished_row(self) -> bool:
+        """Whether it leaves out a last row that is still being written."""
+        return False
+
+    @property
+    def has_ended(self) -> bool:
+        """Whether it was followed, and can give no more."""
+        return False
+
+    def now(self, progress: Progress) -> "Source":
+        """Itself, unless it stands for the rows of an earlier moment."""
+        return self
 
     @abstractmethod
     def open(self, options: Options, progress: Progress) -> "Table":

@@ -22,6 +22,9 @@ def _losses(before: View, after: View, with_settings: bool) -> str:
     sentences = [f"Dropped {joined(lost)}."] if lost else []
     if before.goal and _is_the_same_model(before, after) and not after.goal:
         sentences.append(f"The threshold stays, but {before.goal} would now cut elsewhere.")
+    for source in after.study.request.sources:
+        if source.has_unfinished_row and not source.is_followed:
+            sentences.append(f"The last row of {source.name} is unfinished, so it is left out for now.")
     return " ".join(sentences)
 
 

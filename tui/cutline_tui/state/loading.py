@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from cutline.base.errors import CutlineError
+from cutline.base.notes import QuotesAsText
 from cutline.base.options import Options
 from cutline.base.progress import Progress
 from cutline.base.text import typed_number
@@ -17,19 +18,51 @@ from cutline_tui.state.view import View
 
 def first_view(request: Request, progress: Progress) -> View:
     """The data, at the request's goal or thresholds."""
-    study = open_study(request, progress)
+    if request.is_followed:
+        from cutline.study.following import first_study
+
+        study = first_study(request, progress)
+    else:
+        study = open_study(request, progress)
     return _warmed(View.of(decide(study)), progress)
 
 
 def reloaded_view(view: View, request: Request, progress: Progress) -> View:
     """Other rows or settings under the same rules, for the models that are still there."""
-    study = open_study(request, progress)
+    study = _read_again(request.now(progress), progress)
     return _following(view, carried_over(view.decision, study, progress), progress)
+
+
+def _read_again(request: Request, progress: Progress) -> Study:
+    """A last row that has no line end counts if it reads well, and otherwise waits for its writer."""
+
+    def finished_rows() -> Study | None:
+        from cutline.study.following import without_unfinished_rows
+
+        shorter = without_unfinished_rows(request, progress)
+        return open_study(shorter, progress) if shorter else None
+
+    try:
+        study = open_study(request, progress)
+    except CutlineError:
+        if without_last_row := finished_rows():
+            return without_last_row
+        raise
+    has_open_quote = any(QuotesAsText() in dataset.source_notes for dataset in study.datasets)
+    return (finished_rows() if has_open_quote else None) or study
+
+
+def grown_view(view: View, study: Study, progress: Progress) -> View:
+    """A later state of the same sources, under the same rules."""
+    decision = carried_over(view.decision, study, progress)
+    if study.names != view.study.names:
+        return _following(view, decision, progress)
+    return _warmed(view.with_more_rows(decision), progress)
 
 
 def opened_view(view: View, request: Request, progress: Progress) -> View:
     """Other data or columns, with as much of the user's work as applies to them."""
-    study = _with_what_applies(view, request, progress)
+    study = _with_what_applies(view, request.now(progress), progress)
     decision = carried_over(view.decision, study, progress)
     for index, start in enumerate(starting(study).choices):
         choice = decision.choices[index]
@@ -71,7 +104,7 @@ def _following(view: View, decision: Decision, progress: Progress) -> View:
     now_at = {before: index for index, before in matching_models(view.study, decision.study).items()}
     if not now_at:
         return _warmed(View.of(decision), progress)
-    view = replace(view, active=now_at.get(view.active, 0))
+    view = replace(view, active=now_at.get(view.active, 0), is_stalled=False)
     return _warmed(view.decided(decision).for_other_rows(), progress)
 
 

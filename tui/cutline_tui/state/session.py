@@ -56,8 +56,10 @@ class Session:
 
     def __init__(self, interface: Interface) -> None:
         self.view: View | None = None
-        self.background = Background(partial(interface.call_later, interface.paint_soon))
+        self.needs_of: Callable[[View], Iterable[Need[object]]] = lambda _: ()
+        """What the last frame asked of its view."""
         self._interface = interface
+        self.background = self.new_background()
         self._job: Job[object] | None = None
 
     @property
@@ -87,9 +89,19 @@ class Session:
         self.view = view
         self._interface.paint_soon()
 
+    def new_background(self) -> Background:
+        return Background(partial(self._interface.call_later, self._interface.paint_soon))
+
+    def swap(self, view: View, background: Background) -> None:
+        """Show a view of other rows, for which the slow work has been done already."""
+        self.show(view)
+        self.background.forget_everything()
+        self.background = background
+
     def serve(self, needs_of: Callable[[View], Iterable[Need[object]]]) -> None:
         """Start what the view needs, and bring its results and progress up to date. Each frame begins with this."""
         assert self.view is not None
+        self.needs_of = needs_of
         self.view = self.background.serve(self.view, needs_of)
         if self.view.waiting_for != (status := self.status):
             self.view = replace(self.view, waiting_for=status)

@@ -27,6 +27,10 @@ class TabState:
         """What to keep when the model changes, or the data is read again."""
         return self
 
+    def among_more_rows(self, before: "View", after: "View") -> Self:
+        """What selects the same thing once rows have been appended. It may be slow."""
+        return self
+
 
 class Wider(NamedTuple):
     """How things stood before narrowing to a slice."""
@@ -61,6 +65,8 @@ class View:
     """What has been computed in the background."""
     waiting_for: Status | None = None
     """The job that the user is waiting for, if there is one."""
+    is_stalled: bool = False
+    """Whether the source that is followed has rows that cannot be read."""
 
     @classmethod
     def of(cls, decision: Decision) -> "View":
@@ -189,6 +195,13 @@ class View:
         return replace(
             self, decision=decision, anchors=decision.rules, last_goal=reached.goal if reached else self.last_goal
         )
+
+    def with_more_rows(self, decision: Decision, active: int | None = None) -> "View":
+        """The same cuts and selections. `active` is given if the models are no longer the same."""
+        view = replace(self, is_stalled=False)
+        if active is None:
+            return replace(view, decision=decision)
+        return replace(view, active=active).decided(decision).for_other_rows()
 
     def with_pin(self, pinned: bool) -> "View":
         """Make the active model's rule the baseline, or have none."""

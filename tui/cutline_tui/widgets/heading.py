@@ -9,7 +9,7 @@ from textual.geometry import Offset
 from cutline.base.text import class_in_words, plural
 from cutline.datasets.engine.address import EngineSource
 from cutline.evaluation import Evaluation
-from cutline_tui.drawing.lines import Line, Span
+from cutline_tui.drawing.lines import Line, Span, spread
 from cutline_tui.drawing.text import cells, clip, first_that_fits
 from cutline_tui.state.jobs import Status
 from cutline_tui.state.view import View
@@ -40,7 +40,19 @@ def _draw_name(status: Status | None, space: Space) -> list[Line]:
 
 
 def _draw(tab_names: Sequence[str], view: View, space: Space) -> list[Line]:
-    return [_title(view, space.width), _tabs(tab_names, view, space.width)]
+    tabs = _tabs(tab_names, view, space.width)
+    if following := _following(view):
+        tabs = spread(tabs, following, space.width)
+    return [_title(view, space.width), tabs]
+
+
+def _following(view: View) -> Line:
+    followed = [source for source in view.study.request.sources if source.is_followed]
+    if not followed:
+        return ()
+    if view.is_stalled:
+        return (("stalled ", "warning"),)
+    return (("ended " if all(source.has_ended for source in followed) else "following ", "muted"),)
 
 
 def _title(view: View, width: int) -> Line:

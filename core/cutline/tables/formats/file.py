@@ -70,17 +70,30 @@ class _Streams:
 
 
 @dataclass(frozen=True)
+class Prefix:
+    """The first bytes of something that may since have grown."""
+
+    read: Callable[[int, int], bytes]
+    """Takes a start and a stop."""
+    size: int
+
+
+@dataclass(frozen=True)
 class File:
     """Content on disk or in memory, which can be read any number of times."""
 
     name: str
-    content: Path | bytes
+    content: Path | bytes | Prefix
+    lines_before: int = 0
+    """If the content is only the end of a file."""
 
     @property
     def size(self) -> int:
         """In bytes as stored, before any decompression."""
         if isinstance(self.content, bytes):
             return len(self.content)
+        if isinstance(self.content, Prefix):
+            return self.content.size
         return self.content.stat().st_size
 
     def start(self) -> bytes:
@@ -91,7 +104,7 @@ class File:
     def seekable(self) -> Path | bytes:
         """What a library that jumps about in a binary format can open."""
         with self._open() as streams:
-            if streams.decompressed is streams.stored:
+            if streams.decompressed is streams.stored and not isinstance(self.content, Prefix):
                 return self.content
             return read_all(self.name, streams.decompressed)
 
@@ -165,6 +178,8 @@ class File:
     def _open_stored(self) -> IO[bytes]:
         if isinstance(self.content, bytes):
             return io.BytesIO(self.content)
+        if isinstance(self.content, Prefix):
+            return io.BufferedReader(_PrefixStream(self.content))
         return self.content.open("rb")
 
     def _as_utf8(self, stream: IO[bytes], encoding: str | None) -> IO[bytes]:
@@ -204,6 +219,10 @@ def line_too_long(name: str) -> CutlineError:
     return CutlineError(f"{name} has a line longer than the limit of {MAX_LINE // MIB} MB.")
 
 
+def is_compressed(start: bytes) -> bool:
+    return any(re.match(magic, start) for magic in _DECOMPRESSORS)
+
+
 def _decompressed(stored: IO[bytes]) -> IO[bytes]:
     start = stored.read(_LONGEST_MAGIC)
     stored.seek(0)
@@ -218,6 +237,28 @@ def _lines_end_in_returns(text: bytes) -> bool:
         return False
     # A line break inside a quoted value need not be of the file's own kind.
     return b"\n" not in text[:-1] or bool(_FIRST_LINE_ENDS_IN_RETURN.match(text))
+
+
+class _PrefixStream(io.RawIOBase):
+    def __init__(self, prefix: Prefix) -> None:
+        self._prefix = prefix
+        self._position = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        self._position = offset + (0, self._position, self._prefix.size)[whence]
+        return self._position
+
+    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
+        found = self._prefix.read(self._position, min(self._position + len(buffer), self._prefix.size))
+        buffer[: len(found)] = found
+        self._position += len(found)
+        return len(found)
 
 
 class _Utf8Stream(io.RawIOBase):

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from cutline.base.errors import CutlineError
-from cutline.base.notes import InPart, PartsRead
+from cutline.base.notes import InPart, Note, PartsRead
 from cutline.base.options import Options
 from cutline.base.progress import Progress
 from cutline.base.text import listed
@@ -26,19 +26,24 @@ _NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 def read_folder(name: str, folder: Path, options: Options, progress: Progress) -> Table:
     """Open every part. They may differ in format and in the order of their columns."""
     listing = list_folder(name, folder)
-    parts = []
-    for number, path in enumerate(listing.parts):
+    tables = []
+    for path in listing.parts:
         within = path.relative_to(folder)
         progress.report(f"Opening {within}")
         file = File(str(Path(name, within)), path)
-        table = read_file(file, options, progress)
-        parts.append(_Part(number, within, table, _partitions(within)))
-    if not parts:
+        tables.append((within, read_file(file, options, progress)))
+    if not tables:
         sentences = [f"The folder {name} holds no data files.", *map(str, listing.notes)]
         raise CutlineError(" ".join(sentences))
+    return table_of_parts(name, tables, listing.notes)
+
+
+def table_of_parts(name: str, tables: Sequence[tuple[Path, Table]], notes: Sequence[Note]) -> Table:
+    """Each table comes with its path within the folder."""
+    parts = [_Part(number, within, table, _partitions(within)) for number, (within, table) in enumerate(tables)]
     _check_same_columns(parts)
     table = _FolderTable(name, parts)
-    table.notes += listing.notes
+    table.notes += notes
     return table
 
 

@@ -12,7 +12,7 @@ from importlib import import_module
 from cutline.base.errors import CutlineError
 from cutline.base.options import Options
 from cutline.base.progress import Progress
-from cutline.tables.formats.file import File
+from cutline.tables.formats.file import File, is_compressed
 from cutline.tables.formats.foreign import refuse_if_foreign
 from cutline.tables.per_class import by_class_if_meant
 from cutline.tables.table import Table
@@ -43,9 +43,11 @@ BINARY_FORMATS = (
     Format("Old or encrypted workbook", rb"\xd0\xcf\x11\xe0", "excel"),
 )
 
+JSON_OBJECTS = Format("JSON objects", rb"\s*" + _JSON_COMMENTS + rb'\{\s*["}]', "json.reader")
+
 # These are matched after the text has been made UTF-8.
 TEXT_FORMATS = (
-    Format("JSON objects", rb"\s*" + _JSON_COMMENTS + rb'\{\s*["}]', "json.reader"),
+    JSON_OBJECTS,
     Format("JSON list of rows", rb"\s*\[\s*[\[{\]]", "json.reader"),
     Format("JSON list of numbers", rb"\s*\[[-+\d\s.,eE]+(\]\s*)?$", "json.reader"),
 )
@@ -75,6 +77,11 @@ def format_of(file: File, encoding: str | None) -> Format:
     if not text.strip():
         raise CutlineError(f"{file.name} is empty.")
     return _first_match(TEXT_FORMATS, text) or ANY_OTHER_TEXT
+
+
+def is_plain_text(start: bytes) -> bool:
+    """Whether a file's first bytes, as stored, are of no binary format, archive or compression."""
+    return not (is_compressed(start) or re.match(_ARCHIVE, start) or _first_match(BINARY_FORMATS, start))
 
 
 def _first_match(formats: Iterable[Format], start: bytes) -> Format | None:

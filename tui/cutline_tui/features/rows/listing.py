@@ -43,6 +43,20 @@ class Cursor(TabState):
     def for_other_rows(self) -> Self:
         return replace(self, row=0)
 
+    def among_more_rows(self, before: View, after: View) -> Self:
+        """The top of the list stays the top. Any other row stays selected as new ones go in above it."""
+        old, new = _places_if_ready(before), _places_if_ready(after)
+        if not self.row or old is None or new is None:
+            return self
+        (found,) = (new == old[selected_index(before, len(old))]).nonzero()
+        return replace(self, row=int(found[0])) if len(found) else self
+
+
+def _places_if_ready(view: View) -> Array | None:
+    rows = view.results.of(ranked_rows(view))
+    listing = None if rows is None else ready_listing(view, rows)
+    return rows.places[listing.page(0, len(listing))] if rows and listing else None
+
 
 def cells_on_offer(view: View) -> list[str]:
     """The matrix's cells, the rows in a review band and, with a pin, the rows that have changed sides."""

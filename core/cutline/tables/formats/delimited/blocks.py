@@ -1,16 +1,19 @@
 """Delimited text cut into blocks of whole rows, which can be parsed apart and in parallel."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from cutline.tables.formats.delimited.grid import single_spaced
-from cutline.tables.formats.delimited.layout import Layout
-from cutline.tables.formats.delimited.quoting import has_backslashed_quotes, without_escapes
+from cutline.tables.formats.delimited.layout import SEPARATORS, Layout
+from cutline.tables.formats.delimited.quoting import Quoting, has_backslashed_quotes, without_escapes
 from cutline.tables.formats.file import KIB, MAX_LINE, Piece
 
 _MIN_BLOCK = 4 * KIB  # A footer must not be a block to itself.
+_MOST_LINES_AWAITED = 1000  # A quote that has stayed open for longer is a stray one.
+_BEFORE_A_VALUE = re.escape(SEPARATORS.replace(" ", "\n").encode())
 
 
 @dataclass(frozen=True)
@@ -22,17 +25,18 @@ class Block:
     ends_file: bool = False
 
     def count_lines(self) -> int:
-        line_ends = _count(self.text, b"\n")
+        line_ends = count_of(self.text, b"\n")
         if self.text.endswith(b"\n"):
             return line_ends
         return line_ends + 1
 
 
-def cut_into_blocks(pieces: Iterable[Piece], layout: Layout) -> Iterator[Block]:
-    """Everything below the header."""
+def cut_into_blocks(pieces: Iterable[Piece], layout: Layout, lines_before: int = 0) -> Iterator[Block]:
+    """Everything below the header, in pieces that start after `lines_before` lines of the file."""
+    first_line = max(layout.first_line, lines_before + 1)
     # Each block waits for the next, which shows whether it is the last.
     held: Block | None = None
-    for block in _whole_rows(_below_header(pieces, layout), layout):
+    for block in _whole_rows(_below_header(pieces, layout, first_line - 1 - lines_before), layout, first_line):
         if held is None:
             held = block
         elif len(block.text) < _MIN_BLOCK:
@@ -44,8 +48,20 @@ def cut_into_blocks(pieces: Iterable[Piece], layout: Layout) -> Iterator[Block]:
         yield replace(held, ends_file=True)
 
 
-def _below_header(pieces: Iterable[Piece], layout: Layout) -> Iterator[Piece]:
-    lines_to_skip = layout.first_line - 1
+def end_of_whole_rows(text: bytes) -> int:
+    """In text that starts with a row and may stop anywhere, where the last row that has ended does so."""
+    end = text.rfind(b"\n") + 1
+    if b'"' not in text or not _ends_inside_quotes(text[:end], SEPARATORS):
+        return end
+    quoting = Quoting.BACKSLASHES if has_backslashed_quotes(text, SEPARATORS) else Quoting.DOUBLED
+    # A quote opens a value only at its start. Any other is text.
+    row = rb'(?:[^"\n]++|(?<![^%b])"%b"|(?<=[^%b])")*+\n' % (_BEFORE_A_VALUE, quoting.value, _BEFORE_A_VALUE)
+    rows = re.match(rb"(?:%b)*+" % row, text)
+    assert rows is not None
+    return end if text.count(b"\n", rows.end()) > _MOST_LINES_AWAITED else rows.end()
+
+
+def _below_header(pieces: Iterable[Piece], layout: Layout, lines_to_skip: int) -> Iterator[Piece]:
     for piece in pieces:
         text = piece.text
         while lines_to_skip and text:
@@ -56,16 +72,15 @@ def _below_header(pieces: Iterable[Piece], layout: Layout) -> Iterator[Piece]:
         yield Piece(text, piece.fraction)
 
 
-def _whole_rows(pieces: Iterable[Piece], layout: Layout) -> Iterator[Block]:
+def _whole_rows(pieces: Iterable[Piece], layout: Layout, line: int) -> Iterator[Block]:
     """Join a piece to the next where a quoted value runs on into it."""
-    line = layout.first_line
     text = b""
     for piece in pieces:
         text += piece.text
         runs_on = len(text) < MAX_LINE and _ends_inside_quotes(text, layout.separator)
         if text and not runs_on:
             yield Block(text, line, piece.fraction)
-            line += _count(text, b"\n")
+            line += count_of(text, b"\n")
             text = b""
     if text:
         yield Block(text, line, fraction=1)
@@ -74,10 +89,10 @@ def _whole_rows(pieces: Iterable[Piece], layout: Layout) -> Iterator[Block]:
 def _ends_inside_quotes(text: bytes, separator: str) -> bool:
     if has_backslashed_quotes(text, separator):
         text = without_escapes(text)
-    return _count(text, b'"') % 2 == 1
+    return count_of(text, b'"') % 2 == 1
 
 
-def _count(text: bytes, byte: bytes) -> int:
+def count_of(text: bytes, byte: bytes) -> int:
     """Unlike `bytes.count`, this lets the parsing threads run meanwhile."""
     if byte not in text:
         return 0

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import replace
 
 import numpy as np
@@ -49,6 +50,14 @@ class DelimitedTable(Table):
         self.notes = list(self._layout.notes)
         lines = opening.text.count(b"\n") / opening.fraction
         self.expected_rows = int(lines * _ESTIMATE_MARGIN)
+
+    def continued_in(self, file: File) -> "DelimitedTable":
+        """Later lines of the same file, in this layout."""
+        table = copy(self)
+        table.head = self.head
+        table.notes = list(self._layout.notes)
+        table._file = file
+        return table
 
     def place(self, place: int) -> str:
         return f"{self._unit} {place:,}"
@@ -116,7 +125,7 @@ class DelimitedTable(Table):
 
     def _blocks(self) -> Iterator[Block]:
         """Whole rows, without what lies above the header or below the data."""
-        for block in cut_into_blocks(self._file.pieces(self._encoding), self._layout):
+        for block in cut_into_blocks(self._file.pieces(self._encoding), self._layout, self._file.lines_before):
             if block.ends_file:
                 block = self._without_footer(block)
             if block.text:

@@ -31,7 +31,7 @@ def read(file: File, options: Options, progress: Progress) -> Table:
     if b"\n" not in text.rstrip():
         text = text.replace(b"\r", b"\n")
     if is_json_lines(file.name, text):
-        return _read_lines(file, text, options.encoding)
+        return read_lines(file, text, options.encoding)
     return _read_document(file, text, options)
 
 
@@ -40,12 +40,12 @@ class _LinesTable(MemoryTable):
         return f"line {place:,}"
 
 
-def _read_lines(file: File, text: bytes, encoding: str | None) -> Table:
-    places = filled_lines(file.name, text)
+def read_lines(file: File, text: bytes, encoding: str | None) -> Table:
+    places = filled_lines(file.name, text) + file.lines_before
     frame = _with_polars(text, by_line=True)
     if frame is None or frame.height != len(places):
         lines = file.decoded(text, encoding).split("\n")
-        rows = [_parsed(file.name, lines[place - 1], place) for place in places.tolist()]
+        rows = [_parsed(file.name, lines[place - file.lines_before - 1], place) for place in places.tolist()]
         frame = frame_of(file.name, rows)
     columns = MemoryTable.of(file.name, frame).rows.columns
     return _LinesTable(file.name, Batch(columns, len(places), places))
