@@ -20,6 +20,8 @@ def blocks(language):
 
 
 LINES = [line for block in blocks("sh") for line in block.replace("\\\n", " ").splitlines()]
+NEEDS_A_SERVER_OR_A_TERMINAL = re.compile("://|--follow")
+COMMANDS = [line for line in LINES if line.startswith("cutline") and not NEEDS_A_SERVER_OR_A_TERMINAL.search(line)]
 
 
 @pytest.fixture(autouse=True)
@@ -27,7 +29,7 @@ def beside_the_samples(in_a_scratch_folder):
     shutil.copytree(ROOT / "sample_data", "sample_data")
 
 
-@pytest.mark.parametrize("line", [line for line in LINES if line.startswith("cutline") and "://" not in line])
+@pytest.mark.parametrize("line", COMMANDS)
 def test_command(line, monkeypatch):
     monkeypatch.setenv("TERM", "dumb")
     assert run_command(shlex.split(line, comments=True)[1:]) == 0
