@@ -11,8 +11,9 @@ from cutline.base.errors import CutlineError
 from cutline.base.text import listed, quoted
 from cutline.evaluation import PlaceInTime
 from cutline.ranking.sorting import Array
-from cutline.tables.stamps import DAY_FIRST, MONTH_FIRST, Stamps
+from cutline.tables.stamps import Stamps
 from cutline.tables.table import Table
+from cutline.tables.where.moments import ORDERS
 
 MAX_PERIODS = 2_000
 
@@ -88,7 +89,7 @@ def parse_by(table: Table, text: str) -> By:
     while table.match(name) is None and ":" in name:
         start, _, word = name.rpartition(":")
         word = word.strip().casefold()
-        if word in (DAY_FIRST, MONTH_FIRST):
+        if word in ORDERS:
             order = word
         elif word.removesuffix("s") in PERIODS:
             period = PERIODS[word.removesuffix("s")]

@@ -13,8 +13,9 @@ from cutline.datasets.periods import DAY, PERIODS, By, Periods, fitting_period
 from cutline.ranking.sorting import Array
 from cutline.tables.names import name_of
 from cutline.tables.numbers import NumberReader, is_missing
-from cutline.tables.stamps import DAY_FIRST, MONTH_FIRST, Ambiguous, Stamps, stamps_in
+from cutline.tables.stamps import Ambiguous, Stamps, stamps_in
 from cutline.tables.where import sql_text, trimmed
+from cutline.tables.where.moments import ORDERS
 
 MAX_SLICES = 50
 MISSING_SLICE = "(missing)"
@@ -22,6 +23,7 @@ OTHER_SLICE = "(other)"
 
 _RANGES = 10
 _WORDS_FOR_A_TIME = frozenset({"ts", "time", "timestamp", "date", "datetime", "dt", "at", "epoch", "created", "day"})
+_VERSION = r"^[1-9]?\d(\.[1-9]?\d){2}$"
 _COMMONEST_TRACKED = 20_000
 _DRAWN_FROM_A_BATCH = 4000
 
@@ -129,12 +131,13 @@ def _counts(values: pl.Series) -> pl.DataFrame:
 
 
 class WhichOrder(CutlineError):
-    """A column's dates could have the day or the month first. `answers` has the --by for each."""
+    """A column's dates could be in several orders. `answers` has the --by for each."""
 
-    def __init__(self, by: By, example: str) -> None:
+    def __init__(self, by: By, doubt: Ambiguous) -> None:
         asked = by.column + (f":{by.period.name}" if by.period else "")
-        self.answers = {"day": f"{asked}:{DAY_FIRST}", "month": f"{asked}:{MONTH_FIRST}"}
-        self.ask = f"In {quoted(by.column)}, does {quoted(example)} have the day first, or the month?"
+        self.answers = {order: f"{asked}:{order}" for order in doubt.orders}
+        first, *others = (f"the {ORDERS[order]}" for order in doubt.orders)
+        self.ask = f"In {quoted(by.column)}, does {quoted(doubt.example)} have {first} first, or {' or '.join(others)}?"
         ways = " or ".join(f"--by {shell_word(answer)}" for answer in self.answers.values())
         super().__init__(f"{self.ask} Pass {ways}.")
 
@@ -161,14 +164,14 @@ def _stamps(by: By, pieces: Iterable[pl.Series]) -> Stamps | None:
     try:
         return stamps_in(pieces, by.order)
     except Ambiguous as doubt:
-        raise WhichOrder(by, str(doubt)) from None
+        raise WhichOrder(by, doubt) from None
 
 
 def plan_slices(found: Tally, by: By) -> Slicing | Periods:
     """The finest slicing that gives at most about `MAX_SLICES`."""
-    if len(found.commonest) <= MAX_SLICES and by.order is None:
-        return _by_day(by, found.commonest) or _by_value(_in_natural_order(found.commonest))
     present = found.drawn.filter(~is_missing(found.drawn))
+    if len(found.commonest) <= MAX_SLICES:
+        return _few_dates(by, pl.concat([present, found.commonest])) or _by_value(_in_natural_order(found.commonest))
     return _by_period(by, present) or _by_range(present) or _by_value(found.commonest.head(MAX_SLICES - 1))
 
 
@@ -190,16 +193,16 @@ def _by_value(values: pl.Series) -> Slicing:
     return Slicing((*names, *extras), values=names)
 
 
-def _by_day(by: By, values: pl.Series) -> Periods | None:
-    """A few dates that follow each other closely are days. Other values keep their own names, with no question."""
-    try:
-        found = _by_period(by, values)
-    except WhichOrder:
+def _few_dates(by: By, values: pl.Series) -> Periods | None:
+    """Dates that follow each other closely are days. Others keep their own names, if those sort in order of time."""
+    if by.order is None and values.str.contains(_VERSION).all() and not name_of(by.column).has(_WORDS_FOR_A_TIME):
         return None
-    if found is None or found.period.name not in ("hour", "day"):
+    if (found := _by_period(by, values)) is None:
         return None
-    seconds, unread = found.stamps.seconds(values)
-    return None if unread.any() or (seconds % DAY).any() else Periods(PERIODS["day"], found.stamps)
+    seconds = found.stamps.seconds(values).values
+    if found.period.name in ("hour", "day") and not np.nansum(seconds % DAY):
+        return Periods(PERIODS["day"], found.stamps)
+    return found if found.stamps.order else None
 
 
 def _by_period(by: By, present: pl.Series) -> Periods | None:

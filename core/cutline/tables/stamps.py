@@ -1,22 +1,21 @@
 """A column of times as seconds since 1970 in UTC: dates as stored or written, or Unix stamps."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from cutline.ranking.sorting import Array
+from cutline.tables.date_order import OrderEvidence
 from cutline.tables.numbers import NumberReader, is_missing
 from cutline.tables.where import moments, trimmed
-
-DAY_FIRST, MONTH_FIRST = "dmy", "mdy"
 
 _UNIX_UNITS = (1, 10**3, 10**6, 10**9)
 UNIX_SECONDS = _EARLIEST_UNIX, _LATEST_UNIX = 1e8, 1e11
 """In seconds, from 1973 to the year 5138. Each finer unit's range starts where the last one's ends."""
-_DIGITS_OF_A_DATE = r"^((?:19|20)\d\d)(\d\d)(\d\d)$"
 _NANOSECONDS = 10**9
 
 
@@ -34,7 +33,7 @@ class Stamps:
     unix_unit: int | None = None
     """How many make a second, if they are Unix stamps."""
     order: str | None = None
-    """`DAY_FIRST` or `MONTH_FIRST`, if they end with the year."""
+    """One of `moments.ORDERS`, if they do not start with a year of four digits."""
     is_digits: bool = False
     """As 20260302 is."""
 
@@ -54,9 +53,9 @@ class Stamps:
         return Seconds(np.where(unread, np.nan, seconds), unread)
 
     def _of_text(self, text: pl.Series) -> Seconds:
-        spelled = text.str.replace(_DIGITS_OF_A_DATE, "$1-$2-$3") if self.is_digits else text
+        spelled = text.str.replace(moments.DIGITS_OF_A_DATE, "$1-$2-$3") if self.is_digits else text
         if self.order is not None:
-            spelled = moments.with_year_first(spelled, day_first=self.order == DAY_FIRST)
+            spelled = moments.with_year_first(spelled, self.order)
         seconds = (moments.written_moments(spelled).utc // pl.Series([_NANOSECONDS], dtype=pl.Int128)).cast(pl.Float64)
         unread = seconds.is_null().to_numpy().copy()
         unread[unread] = ~is_missing(text.filter(unread)).to_numpy()
@@ -64,27 +63,47 @@ class Stamps:
 
 
 class Ambiguous(Exception):
-    """Every date could have its day first or its month first. It holds one of them."""
+    """The dates could be in any of several orders."""
+
+    def __init__(self, example: str, orders: list[str]) -> None:
+        self.example = example
+        self.orders = orders
 
 
 def stamps_in(pieces: Iterable[pl.Series], order: str | None = None) -> Stamps | None:
     """How a column spells its times, or None if it holds none. It reads on only as far as it must."""
-    undecided = None
+    filled = _without_gaps(pieces)
+    if (first := next(filled, None)) is None:
+        return None
+    if first.dtype != pl.String:
+        return Stamps()
+    if not _mostly(first, moments.YEAR_LAST):
+        return _with_the_year_first(first)
+    order = order or _order_shown_by(chain([first], filled))
+    return Stamps(order=order) if order else None
+
+
+def _without_gaps(pieces: Iterable[pl.Series]) -> Iterator[pl.Series]:
+    """Stored dates as they are, and anything else as text."""
     for piece in pieces:
         if piece.dtype in (pl.Date, pl.Datetime):
-            return Stamps()
-        text = trimmed(piece)
-        text = text.filter(~is_missing(text))
-        if text.is_empty():
+            yield piece
             continue
-        if undecided is None and not _mostly(text, moments.YEAR_LAST):
-            return _with_the_year_first(text)
-        if found := order or _order_shown_by(text):
-            return Stamps(order=found)
-        undecided = text[0]
-    if undecided is not None:
-        raise Ambiguous(undecided)
-    return None
+        text = trimmed(piece)
+        if len(text := text.filter(~is_missing(text))):
+            yield text
+
+
+def _order_shown_by(pieces: Iterable[pl.Series]) -> str | None:
+    evidence = OrderEvidence()
+    for piece in pieces:
+        evidence.add(trimmed(piece))
+        if len(evidence.orders(is_complete=False)) == 1:
+            break
+    orders = evidence.orders(is_complete=True)
+    if len(orders) > 1:
+        raise Ambiguous(evidence.example, orders)
+    return orders[0] if orders else None
 
 
 def _mostly(text: pl.Series, pattern: str) -> bool:
@@ -94,17 +113,8 @@ def _mostly(text: pl.Series, pattern: str) -> bool:
 def _with_the_year_first(text: pl.Series) -> Stamps | None:
     if _mostly(text, moments.STARTS_WITH_A_MONTH):
         return Stamps()
-    if _mostly(text, _DIGITS_OF_A_DATE):
+    if _mostly(text, moments.DIGITS_OF_A_DATE):
         return Stamps(is_digits=True)
     numbers = NumberReader().read(text).floats
     typical = np.median(np.nan_to_num(numbers))
     return next((Stamps(unit) for unit in _UNIX_UNITS if _EARLIEST_UNIX <= typical / unit < _LATEST_UNIX), None)
-
-
-def _order_shown_by(text: pl.Series) -> str | None:
-    """The one under which more values are dates. Where months have names, both give the same ones."""
-    by_order = {order: Stamps(order=order).seconds(text.unique()) for order in (DAY_FIRST, MONTH_FIRST)}
-    unread = {order: int(found.unread.sum()) for order, found in by_order.items()}
-    if unread[DAY_FIRST] != unread[MONTH_FIRST]:
-        return min(unread, key=unread.__getitem__)
-    return None if text.str.contains(r"^\d\d?[-/.]\d").any() else DAY_FIRST

@@ -7,6 +7,7 @@ import pytest
 
 import cutline
 from cutline import CutlineError
+from cutline.tables.stamps import Ambiguous, stamps_in
 from tests.data import cells, naive_counts, predictions, saved
 
 Y, P = predictions(400)
@@ -34,6 +35,8 @@ SPELLINGS = {
     "digits": lambda time: f"{time:%Y%m%d}",
     "day first": lambda time: f"{time:%d.%m.%Y %H:%M}",
     "month first": lambda time: f"{time.month}/{time.day}/{time:%y %I:%M %p}",
+    "short year first": lambda time: f"{time:%y-%m-%d}",
+    "short year last": lambda time: f"{time:%d/%m/%y}",
     "named": lambda time: f"{time:%a, %d %b %Y %H:%M:%S}",
     "named first": lambda time: f"{time:%B %d, %Y}",
 }
@@ -81,6 +84,57 @@ def test_day_first_against_month_first_is_asked_and_never_assumed():
         model.slices("ts:month")
     assert sizes(model.slices("ts:month:dmy")) == {"2026-03": 18, "2026-05": 9}
     assert sizes(model.slices("ts:month:mdy")) == {"2026-02": 9, "2026-04": 18}
+
+
+def days(spelling, count, step=1, start=START):
+    return [(start + timedelta(day * step)).strftime(spelling) for day in range(count)]
+
+
+EARLY_IN_THE_MONTH = [day for day in days("%d/%m/%Y", 100) if int(day[:2]) <= 12] * 9
+
+
+@pytest.mark.parametrize(
+    ("pieces", "orders"),
+    [
+        ([days("%y/%m/%d", 7)], "ymd"),
+        ([days("%d/%m/%y", 7)], "dmy"),
+        ([days("%d/%m/%y", 500, step=-7)], "dmy"),
+        ([days("%m/%d/%y", 3)], "dmy mdy"),
+        ([["24-12-10"]], "dmy ymd"),
+        ([["24-12-10"], days("%y-%m-%d", 9, start=datetime(2024, 12, 11))], "ymd"),
+        ([[f"31/12/{year}" for year in range(19, 25)]], "dmy ymd"),
+        ([[f"{year}-{month:02}-01" for year in range(20, 25) for month in range(1, 13)]], "dmy ymd"),
+        ([[*EARLY_IN_THE_MONTH, "01/13/2027"]], "dmy mdy"),
+        ([["10/12/2026"] * 99 + ["01/13/2027"], EARLY_IN_THE_MONTH], "dmy mdy"),
+        ([[*EARLY_IN_THE_MONTH, "13/01/2027"]], "dmy"),
+        ([[*days("%d/%m/%Y", 100), "12/25/2026"]], "dmy"),
+    ],
+)
+def test_the_values_settle_an_order_only_where_it_is_clear(pieces, orders):
+    try:
+        found = [stamps_in(map(pl.Series, pieces)).order]
+    except Ambiguous as doubt:
+        found = doubt.orders
+    assert found == orders.split()
+
+
+def test_the_year_can_be_said_to_come_first():
+    model = loaded(["24-12-10"] * 9)
+    with pytest.raises(CutlineError, match=r"day first, or the year\? Pass --by ts:day:dmy or --by ts:day:ymd"):
+        model.slices("ts:day")
+    assert list(model.slices("ts:day:ymd")) == ["2024-12-10"]
+
+
+def test_a_few_ambiguous_dates_are_asked_about_with_no_period_named():
+    model = loaded(["02/03/2026", "01/04/2026"] * 9)
+    with pytest.raises(CutlineError, match="Pass --by ts:dmy or --by ts:mdy"):
+        model.slices("ts")
+    assert list(model.slices("ts:dmy")) == ["2026-03-02", "2026-04-01"]
+
+
+@pytest.mark.parametrize("codes", [["3.10.12", "3.11.10"], ["40-47-84", "60-83-71"]])
+def test_codes_that_look_like_dates_keep_their_names(codes):
+    assert list(cutline.load({"label": Y, "score": P, "build": codes * 200}).slices("build")) == codes
 
 
 def test_an_empty_period_is_a_gap_and_no_date_is_missing():

@@ -99,8 +99,15 @@ async def test_it_asks_whether_the_day_comes_first(tmp_path, at_launch):
         assert "▸ 2026-01-07" in app.text
 
 
-async def test_narrowing_keeps_the_order_that_all_the_dates_showed(tmp_path):
-    async with opened(daily(tmp_path, range(14), "%d/%m/%Y"), by="ts:week") as app:
+async def test_the_search_for_a_weak_column_never_asks(tmp_path):
+    async with opened(daily(tmp_path, range(3), "%m/%d/%Y")) as app:
+        await app.press("4")
+        assert ("By w" in app.text, "first?" in app.text) == (True, False)
+
+
+@pytest.mark.parametrize("spelling", ["%d/%m/%Y", "%y-%m-%d"])
+async def test_narrowing_keeps_the_order_that_all_the_dates_showed(tmp_path, spelling):
+    async with opened(daily(tmp_path, range(14), spelling), by="ts:week") as app:
         await app.press("4", "up", "enter")
         assert app.view.model.rows == 28
 

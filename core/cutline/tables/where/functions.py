@@ -7,7 +7,7 @@ from datetime import timedelta
 import polars as pl
 
 from cutline.base.text import quoted
-from cutline.tables.where.moments import Moments, with_year_first
+from cutline.tables.where.moments import ORDERS, Moments, with_year_first
 from cutline.tables.where.tree import Misfit
 from cutline.tables.where.values import EXACT_IN_A_FLOAT, FITS_128_BITS, Kind, Numbers, Value
 
@@ -116,8 +116,8 @@ def _duration(text: str) -> timedelta:
 
 def called(function: str, arguments: Sequence[Value]) -> Value:
     """The result of a function, or of an operator on text such as LIKE."""
-    if function in ("dmy", "mdy") and len(arguments) == 1:
-        spelled = with_year_first(arguments[0].text.str.strip_chars(), day_first=function == "dmy")
+    if function in ORDERS and len(arguments) == 1:
+        spelled = with_year_first(arguments[0].text.str.strip_chars(), function)
         return Value(spelled, constant=arguments[0].constant)
     return _called_in_polars(function, arguments)
 

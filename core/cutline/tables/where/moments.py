@@ -18,7 +18,12 @@ _MONTH_NAME = rf"({'|'.join(_MONTHS)})[a-z]{{0,6}}"
 _WEEKDAY = r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*,? "
 YEAR_LAST = rf"(?i)^\d\d?[-/.]\d\d?[-/.]\d{{2,4}}\b|^(\w+,? )?(\d\d?[- ]?)?{_MONTH_NAME}[-., ]+\d"
 
-ADVICE = "Write dates as YYYY-MM-DD, and read a column in another order with dmy(COLUMN) or mdy(COLUMN)."
+DAY_FIRST, MONTH_FIRST, YEAR_FIRST = "dmy", "mdy", "ymd"
+ORDERS = {DAY_FIRST: "day", MONTH_FIRST: "month", YEAR_FIRST: "year"}
+"""What comes first in each."""
+DIGITS_OF_A_DATE = r"^((?:19|20)\d\d)(\d\d)(\d\d)$"
+
+ADVICE = "Write dates as YYYY-MM-DD, and read a column in another order with dmy(COLUMN), mdy() or ymd()."
 
 _COMMON_FORMATS = {
     r"\d{4}-\d\d-\d\d": "%Y-%m-%d",
@@ -70,11 +75,15 @@ def written_moments(text: pl.Series) -> Moments:
     return Moments(clock, found["offset"].cast(pl.Int128) * _wide(_SECOND))
 
 
-def with_year_first(text: pl.Series, day_first: bool) -> pl.Series:
+def with_year_first(text: pl.Series, order: str) -> pl.Series:
     """Dates such as 02/03/2026 or 2 Mar 26, spelled 2026-3-2. A time after them stays, and so do other dates."""
     text = text.str.to_lowercase().str.replace(_WEEKDAY, "")
-    in_digits = "$3-$2-$1" if day_first else "$3-$1-$2"
-    text = text.str.replace(r"^(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)\b", f"@{in_digits}")
+    if order == YEAR_FIRST:
+        text = text.str.replace(DIGITS_OF_A_DATE, "$1-$2-$3")
+        text = text.str.replace(r"^(\d\d)[-/.](\d\d?)[-/.](\d\d?)\b", "@$1-$2-$3")
+    else:
+        in_digits = "$3-$2-$1" if order == DAY_FIRST else "$3-$1-$2"
+        text = text.str.replace(r"^(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)\b", f"@{in_digits}")
     text = text.str.replace(rf"^(\d\d?)[- .]*{_MONTH_NAME}[-., ]*(\d{{4}}|\d\d)\b", "@$3-$2-$1")
     text = text.str.replace(rf"^{_MONTH_NAME}[-. ]+(\d\d?)[-, ]+(\d{{4}}|\d\d)\b", "@$3-$1-$2")
     text = text.str.replace_many({f"-{name}-": f"-{number}-" for number, name in enumerate(_MONTHS, 1)})

@@ -1,4 +1,4 @@
-"""Asking what to slice by: a column, its period, and whether its dates have the day first."""
+"""Asking what to slice by: a column, its period, and the order of its dates."""
 
 from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
@@ -9,14 +9,15 @@ from cutline.base.progress import Progress
 from cutline.columns.question import ColumnPreview
 from cutline.datasets.periods import PERIODS
 from cutline.datasets.slicing import WhichOrder
-from cutline.tables.stamps import DAY_FIRST, MONTH_FIRST, Ambiguous, stamps_in
+from cutline.tables.stamps import Ambiguous, stamps_in
+from cutline.tables.where.moments import DAY_FIRST, MONTH_FIRST, ORDERS, YEAR_FIRST
 from cutline_tui.features.slices import finding
 from cutline_tui.state.view import View
 from cutline_tui.widgets.column_options import column_options
 from cutline_tui.widgets.dialogs import Choice, Option
 from cutline_tui.widgets.feature import Host
 
-_ORDERS = {"day": "Day first, as in 31/12/2026", "month": "Month first, as in 12/31/2026"}
+_EXAMPLES = {DAY_FIRST: "31/12/2026", MONTH_FIRST: "12/31/2026", YEAR_FIRST: "26/12/31"}
 
 
 async def ask_for_column(host: Host) -> None:
@@ -56,21 +57,25 @@ async def ask_order(
     slice_by: Callable[[str], Awaitable[None]],
     cancelled: Callable[[], None] | None = None,
 ) -> None:
-    options = [Option(_ORDERS[first], partial(slice_by, by)) for first, by in doubt.answers.items()]
-    await host.ask(Choice("Day or month first?", doubt.ask, options, cancelled=cancelled))
+    options = [
+        Option(f"{ORDERS[order].capitalize()} first, as in {_EXAMPLES[order]}", partial(slice_by, by))
+        for order, by in doubt.answers.items()
+    ]
+    title = " or ".join(ORDERS[order] for order in doubt.answers).capitalize()
+    await host.ask(Choice(f"{title} first?", doubt.ask, options, cancelled=cancelled))
 
 
 def keeping_the_order(view: View, where: str) -> View:
     """The dates of one period may not show whether the day comes first, though those of all did."""
     by = view.options.by
-    for order in (DAY_FIRST, MONTH_FIRST):
+    for order in ORDERS:
         if by and where.startswith(f"{order}(") and not _order_in(by):
             return view.with_study(view.study.sliced_by(f"{by}:{order}"))
     return view
 
 
 def _order_in(by: str) -> str:
-    return next((f":{order}" for order in (DAY_FIRST, MONTH_FIRST) if f":{order}:" in f"{by}:"), "")
+    return next((f":{order}" for order in ORDERS if f":{order}:" in f"{by}:"), "")
 
 
 def _holds_times(column: ColumnPreview) -> bool:
