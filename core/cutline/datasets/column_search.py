@@ -13,7 +13,7 @@ from cutline.columns.column import Column
 from cutline.columns.reading import Reading
 from cutline.datasets import features
 from cutline.datasets.local import LocalDataset
-from cutline.datasets.periods import By, Periods
+from cutline.datasets.periods import MOST_UNREAD, By, Periods
 from cutline.datasets.slicing import MAX_SLICES, Slicing, WhichOrder, plan_for
 from cutline.ranking.rows import ScoredRows
 from cutline.ranking.sorting import Array
@@ -70,6 +70,8 @@ def candidates_of(dataset: LocalDataset, progress: Progress) -> Candidates:
         found = slicing.codes(cells[name])
         present = found != slicing.missing_code
         if isinstance(slicing, Periods):
+            if np.mean(found == slicing.other_code) > MOST_UNREAD:
+                continue
             _, found = np.unique(found, return_inverse=True)
         if not _is_the_label(found[present], rows.truth[present]) and not _follows_the_score(found, by_score):
             codes[name] = found

@@ -11,11 +11,13 @@ from cutline.base.errors import CutlineError
 from cutline.base.text import listed, quoted
 from cutline.evaluation import PlaceInTime
 from cutline.ranking.sorting import Array
-from cutline.tables.stamps import Stamps
+from cutline.tables.stamps import UNIX_SECONDS, Stamps
 from cutline.tables.table import Table
-from cutline.tables.where.moments import ORDERS
+from cutline.tables.where.moments import ORDERS, YEAR_FIRST
 
 MAX_PERIODS = 2_000
+MOST_UNREAD = 0.2
+"""The share of rows that may hold something other than a date."""
 
 _EPOCH = datetime(1970, 1, 1)
 _HOUR = 3600
@@ -123,23 +125,32 @@ class Periods:
     def place(self, code: int) -> PlaceInTime | None:
         return PlaceInTime(self.period.name, code) if code < self.other_code else None
 
-    def condition(self, code: int, column: str) -> str:
-        """A --where for a file's rows in one period."""
-        if code >= self.other_code:
-            return f"{column} IS NULL" if code == self.missing_code else "FALSE"
-        if self.stamps.order is not None:
-            column = f"{self.stamps.order}({column})"
-        start, stop = self._start(code), self._start(code + 1)
-        return f"{column} >= {start} AND {column} < {stop}"
+    def condition(self, code: int, column: str, is_stored: bool) -> str:
+        """A --where for a file's rows in one slice, which a value that is no date does not stop.
+
+        `is_stored` says that the column has a type for dates, and so holds nothing else.
+        """
+        if code == self.missing_code:
+            return f"{column} IS NULL"
+        time = column if is_stored else self._as_time(column)
+        if code != self.other_code:
+            return f"{time} >= {self._start(code)} AND {time} < {self._start(code + 1)}"
+        unread = f"{time} IS NULL"
+        if unit := self.stamps.unix_unit:
+            earliest, latest = (int(each) * unit for each in UNIX_SECONDS)
+            unread = f"({unread} OR {time} < {earliest} OR {time} >= {latest})"
+        return f"{column} IS NOT NULL AND {unread}"
+
+    def _as_time(self, column: str) -> str:
+        if self.stamps.unix_unit:
+            return f"try_number({column})"
+        order = YEAR_FIRST if self.stamps.is_digits else self.stamps.order
+        return f"try_timestamp({order}({column}))" if order else f"try_timestamp({column})"
 
     def _start(self, number: int) -> str:
-        """As the column spells it."""
-        moment = self.period.start(number)
         if self.stamps.unix_unit is not None:
             return str(self.period.start_in_seconds(number) * self.stamps.unix_unit)
-        if self.stamps.is_digits:
-            return f"{moment:%Y%m%d}" + (".5" if moment.hour else "")
-        return f"'{moment:%Y-%m-%d %H:%M}Z'"
+        return f"'{self.period.start(number):%Y-%m-%d %H:%M}Z'"
 
 
 def check_period_count(by: By, count: int) -> None:

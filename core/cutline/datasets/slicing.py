@@ -13,13 +13,14 @@ from cutline.datasets.periods import DAY, PERIODS, By, Periods, fitting_period
 from cutline.ranking.sorting import Array
 from cutline.tables.names import name_of
 from cutline.tables.numbers import NumberReader, is_missing
-from cutline.tables.stamps import Ambiguous, Stamps, stamps_in
+from cutline.tables.stamps import Ambiguous, Stamps, stamps_in, why_no_date
 from cutline.tables.where import sql_text, trimmed
 from cutline.tables.where.moments import ORDERS
 
 MAX_SLICES = 50
 MISSING_SLICE = "(missing)"
 OTHER_SLICE = "(other)"
+NOT_A_DATE_SLICE = "(not a date)"
 
 _RANGES = 10
 _WORDS_FOR_A_TIME = frozenset({"ts", "time", "timestamp", "date", "datetime", "dt", "at", "epoch", "created", "day"})
@@ -142,6 +143,15 @@ class WhichOrder(CutlineError):
         super().__init__(f"{self.ask} Pass {ways}.")
 
 
+class NoDates(CutlineError):
+    """A period was named for a column that has none."""
+
+    def __init__(self, by: By, values: pl.Series) -> None:
+        text = trimmed(values)
+        example = text.filter(~is_missing(text)).first()
+        super().__init__(f"Column {quoted(by.column)} holds values such as {quoted(example)}, {why_no_date(example)}")
+
+
 def plan_for(by: By, pieces: Iterable[pl.Series]) -> Slicing | Periods:
     """From a column's values, of which a named period reads only enough to tell how they are spelled."""
     if by.period is None:
@@ -151,7 +161,7 @@ def plan_for(by: By, pieces: Iterable[pl.Series]) -> Slicing | Periods:
     if (first := next(filled, None)) is None:
         return Periods(by.period, Stamps())
     if (stamps := _stamps(by, chain([first], filled))) is None:
-        raise CutlineError(f"{quoted(by.column)} holds no dates or Unix stamps, so it has no {by.period.name}s.")
+        raise NoDates(by, first)
     return Periods(by.period, stamps)
 
 
@@ -178,7 +188,7 @@ def plan_slices(found: Tally, by: By) -> Slicing | Periods:
 def name_of_slice(slicing: Slicing | Periods, code: int) -> str:
     if isinstance(slicing, Slicing):
         return slicing.names[code]
-    extras = {slicing.other_code: OTHER_SLICE, slicing.missing_code: MISSING_SLICE}
+    extras = {slicing.other_code: NOT_A_DATE_SLICE, slicing.missing_code: MISSING_SLICE}
     return extras.get(code) or slicing.period.title(code)
 
 

@@ -1,5 +1,6 @@
 """A column of times as seconds since 1970 in UTC: dates as stored or written, or Unix stamps."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
@@ -17,6 +18,9 @@ _UNIX_UNITS = (1, 10**3, 10**6, 10**9)
 UNIX_SECONDS = _EARLIEST_UNIX, _LATEST_UNIX = 1e8, 1e11
 """In seconds, from 1973 to the year 5138. Each finer unit's range starts where the last one's ends."""
 _NANOSECONDS = 10**9
+_ZONE_BY_NAME = r"\d:\d\d(\.\d+)?( ?[AP]M)? (?!UTC|GMT)([A-Z]{3,5}|\w+/\w+)$"
+_EXCEL_SERIAL = r"[2-5]\d{4}(\.\d+)?"
+"""Days since 1900, from 1954 to 2064."""
 
 
 class Seconds(NamedTuple):
@@ -60,6 +64,16 @@ class Stamps:
         unread = seconds.is_null().to_numpy().copy()
         unread[unread] = ~is_missing(text.filter(unread)).to_numpy()
         return Seconds(seconds.to_numpy(), unread)
+
+
+def why_no_date(value: object) -> str:
+    """The end of a sentence about a value that could not be read: the cause, and the way out."""
+    text = str(value).strip()
+    if re.search(_ZONE_BY_NAME, text):
+        return "whose time zone is a name, which cutline does not read. Write an offset such as -05:00, or no zone."
+    if re.fullmatch(_EXCEL_SERIAL, text):
+        return "which may be an Excel serial number. If so, format the column as dates in Excel, and save it again."
+    return "which cutline cannot read as a date. Write every date like 2026-03-02 14:05:00, or as a Unix stamp."
 
 
 class Ambiguous(Exception):

@@ -145,11 +145,34 @@ def test_an_empty_period_is_a_gap_and_no_date_is_missing():
 
 @pytest.mark.parametrize(
     ("by", "message"),
-    [("score:week", "holds no dates"), ("ts:decade", "must be"), ("ts:day", 'line 4: column "ts" holds "soon"')],
+    [("score:week", "holds values such as"), ("ts:decade", "must be"), ("ts:day", 'line 4: column "ts" holds "soon"')],
 )
 def test_refusals(by, message):
     with pytest.raises(CutlineError, match=message):
         loaded(["2026-01-05", "2026-01-06", "soon"] * 9).slices(by)
+
+
+@pytest.mark.parametrize(
+    ("stamp", "message"),
+    [
+        ("2024-12-09 19:13:49 EST", "line 2.* EST.*zone is a name.*-05:00"),
+        ("45636.01", "45636.01.*Excel serial number.*format the column"),
+        ("10/Dec/2024:00:13:49 +0000", "10/Dec/2024.*Write every date like"),
+    ],
+)
+def test_a_spelling_that_is_not_read_gets_its_cause_and_a_way_out(stamp, message):
+    with pytest.raises(CutlineError, match=message):
+        loaded([stamp] * 20).slices("ts:week")
+
+
+@pytest.mark.parametrize("by", ["ts", "ts:day"])
+@pytest.mark.parametrize("spelling", SPELLINGS)
+def test_a_few_values_that_are_not_dates_are_a_slice_and_stop_no_narrowing(spelling, by):
+    stamps = ["unknown", "0", None, *(str(SPELLINGS[spelling](time)) for time in TIMES[3:])]
+    slices = loaded(stamps).slices(by)
+    assert sizes(slices) == expected("day", TIMES[3:]) | {"(not a date)": 2, "(missing)": 1}
+    assert cutline.load("p.csv", where=slices["2026-12-28"].where).rows == sizes(slices)["2026-12-28"]
+    assert sizes(cutline.load("p.csv", where=slices["(not a date)"].where).slices("ts:day")) == {"(not a date)": 2}
 
 
 def test_a_large_id_is_no_time_unless_a_period_is_named():

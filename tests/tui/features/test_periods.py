@@ -67,6 +67,17 @@ async def test_rows_with_no_time_come_after_the_last_period(tmp_path):
         assert app.view.model.rows == 3
 
 
+async def test_the_summary_mentions_rows_that_are_not_dates(tmp_path):
+    path = daily(tmp_path, range(3))
+    with open(path, "a") as file:
+        file.write("soon,1,0.8,1\n")
+    async with opened(path, by="ts:day") as app:
+        await app.press("4")
+        assert "1 row in (not a date). No drift" in app.text
+        await app.press("down", "enter")
+        assert app.view.model.rows == 1
+
+
 async def test_a_key_counts_only_what_is_drawn(tmp_path, monkeypatch):
     async with opened(daily(tmp_path, range(2000)), by="ts:day", weight="w") as app:
         await app.press("4")

@@ -7,7 +7,8 @@ from datetime import timedelta
 import polars as pl
 
 from cutline.base.text import quoted
-from cutline.tables.where.moments import ORDERS, Moments, with_year_first
+from cutline.tables.numbers import NumberReader
+from cutline.tables.where.moments import ORDERS, Moments, with_year_first, written_moments
 from cutline.tables.where.tree import Misfit
 from cutline.tables.where.values import EXACT_IN_A_FLOAT, FITS_128_BITS, Kind, Numbers, Value
 
@@ -119,6 +120,12 @@ def called(function: str, arguments: Sequence[Value]) -> Value:
     if function in ORDERS and len(arguments) == 1:
         spelled = with_year_first(arguments[0].text.str.strip_chars(), function)
         return Value(spelled, constant=arguments[0].constant)
+    if function == "try_timestamp" and len(arguments) == 1:
+        in_utc = Moments(written_moments(arguments[0].text).utc)
+        return Value(in_utc.datetimes, constant=arguments[0].constant)
+    if function == "try_number" and len(arguments) == 1:
+        floats = pl.Series(NumberReader().read(arguments[0].text).floats, nan_to_null=True)
+        return Value(floats, constant=arguments[0].constant)
     return _called_in_polars(function, arguments)
 
 

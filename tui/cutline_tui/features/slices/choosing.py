@@ -69,7 +69,7 @@ def keeping_the_order(view: View, where: str) -> View:
     """The dates of one period may not show whether the day comes first, though those of all did."""
     by = view.options.by
     for order in ORDERS:
-        if by and where.startswith(f"{order}(") and not _order_in(by):
+        if by and f"({order}(" in where and not _order_in(by):
             return view.with_study(view.study.sliced_by(f"{by}:{order}"))
     return view
 

@@ -47,6 +47,7 @@ def draw(view: View, space: Space) -> list[Line]:
         return message(view.results.excuse(groups.slices_by(view, column)), space.width, space.height)
 
     sentence, role = summary.verdict(view, column)
+    sentence = f"{summary.undated(view)} {sentence}".strip()
     lines = to_height(paragraph(sentence, space.width, role, most=_SENTENCE_LINES), _SENTENCE_LINES)
     if timeline := groups.timeline_shown(view):
         return lines + over_time.draw(view, timeline, space, space.height - _SENTENCE_LINES)

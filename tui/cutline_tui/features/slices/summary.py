@@ -1,6 +1,7 @@
 """The tab's findings in words."""
 
 from cutline.base.text import class_in_words, percent, plural, quoted
+from cutline.datasets.slicing import NOT_A_DATE_SLICE
 from cutline.statistics.slices import Weakness
 from cutline_tui.drawing.text import clip
 from cutline_tui.features import generate
@@ -48,6 +49,15 @@ def verdict(view: View, column: str) -> tuple[str, str]:
     if any(doubt.differences for doubt in judgement.doubts.values()):
         return f"No group in {column} has more misses or false alarms than the rest, beyond noise.", "text"
     return f"No group in {column} differs beyond noise at this threshold.", "text"
+
+
+def undated(view: View) -> str:
+    """The chart has no place for these rows."""
+    if groups.timeline_shown(view):
+        for group in groups.groups_of(view)[-2:]:
+            if group.name == NOT_A_DATE_SLICE:
+                return f"{plural(group.model.rows + group.unlabelled.rows, 'row')} in {NOT_A_DATE_SLICE}."
+    return ""
 
 
 def _stretch_in_words(timeline: Timeline) -> str:
