@@ -18,6 +18,10 @@ def _with_message(kind: type[CutlineError], message: str) -> CutlineError:
     return kind.__new__(kind, message)
 
 
+class NoLabels(CutlineError):
+    """No row has a label, which is how a live log starts."""
+
+
 class RowsUnavailable(CutlineError):
     """Single rows were asked of something that keeps only counts: an engine, or a slice."""
 

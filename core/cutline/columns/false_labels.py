@@ -1,5 +1,6 @@
 """Signs that the best-named column is not the truth: it is constant, the model's own output, or a feature."""
 
+from cutline.base.errors import NoLabels
 from cutline.base.text import listed, quoted, shell_word
 from cutline.columns.classes import conventional
 from cutline.columns.column import Column
@@ -19,6 +20,10 @@ _ENOUGH_ROWS = 25
 _WIDE_GAP = 0.15
 """As a share of the scores' range. A model that is really perfect leaves more than this between the classes."""
 _NEAR_HALF = 0.55
+
+
+class _EmptyLabel(Question, NoLabels):
+    """Another column may be the label, or the labels may be still to come."""
 
 
 def check_is_truth(given: Given, winner: Candidate, rivals: list[Candidate], context: label_rules.LabelContext) -> None:
@@ -66,6 +71,10 @@ def _is_confidence(score: Column) -> bool:
 def _check_not_constant(given: Given, winner: Candidate, rivals: list[Candidate]) -> None:
     """A file may have only negatives. But beside a column that varies, a constant is more likely a setting."""
     varied = [each for each in rivals if each.strength >= Strength.PLAUSIBLE_VALUES]
+    if varied and not winner.column.classes:
+        raise _EmptyLabel(
+            f"{quoted(winner.column.name)} has no labels in it.", "If another column has, pass it to --label."
+        )
     if winner.column.constant and varied:
         doubt = f"{quoted(winner.column.name)} is the same in every row."
         raise Question(f"{doubt} Is the true label {listed(names_of(varied), 'or')}?", "Pass --label COLUMN.")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from cutline.base.errors import CutlineError
+from cutline.base.errors import CutlineError, NoLabels
 from cutline.base.text import listed, quoted
 from cutline.columns.classes import MAX_CLASSES, NONE, as_classes, class_key, classes_of, conventional, synonyms
 from cutline.columns.column import Column
@@ -194,7 +194,7 @@ def _label_from(given: Given, column: Column) -> Label:
         )
     classes = classes_of(column.distinct, keep_none=class_key(given.options.positive) == NONE)
     if not classes:
-        raise CutlineError(f"{given.table.name}: column {quoted(column.name)} has no labels in it.")
+        raise NoLabels(f"{given.table.name}: column {quoted(column.name)} has no labels in it.")
     every_key = {key for value in column.distinct if (key := class_key(value))}
     ignored = frozenset(every_key - classes.keys() - {NONE})
     missing_key = _missing_key(given, column, classes)

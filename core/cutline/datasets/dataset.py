@@ -7,7 +7,7 @@ import polars as pl
 
 from cutline.base import notes
 from cutline.base.accounting import LeftOut
-from cutline.base.errors import CutlineError
+from cutline.base.errors import CutlineError, NoLabels
 from cutline.base.notes import Note
 from cutline.base.progress import Progress
 from cutline.base.text import quoted
@@ -139,4 +139,4 @@ def no_usable_rows(source: str, reading: Reading, score: Score, left_out: LeftOu
     if not left_out.skipped:
         return CutlineError(f"No row of {source} meets --where {quoted(reading.where, 200)}.")
     label, column = quoted(reading.label), quoted(score.column)
-    return CutlineError(f"No row of {source} has both a label in {label} and a score in {column}.")
+    return NoLabels(f"No row of {source} has both a label in {label} and a score in {column}.")

@@ -5,7 +5,7 @@ from collections import defaultdict
 from contextlib import suppress
 from dataclasses import replace
 
-from cutline.base.errors import CutlineError
+from cutline.base.errors import CutlineError, NoLabels
 from cutline.base.progress import Progress
 from cutline.datasets.growth import CannotMerge, grown
 from cutline.datasets.local import LocalDataset
@@ -49,7 +49,7 @@ def later(sources: Sources, progress: Progress) -> Sources:
 
 
 def first_study(request: Request, progress: Progress) -> Study:
-    """Waits until there are rows enough to open."""
+    """Waits until there are rows and labels enough to open."""
     sources = later(request.sources, progress)
     while True:
         is_early = any(isinstance(each, Snapshot) and _has_just_begun(each) for each in sources)
@@ -57,14 +57,18 @@ def first_study(request: Request, progress: Progress) -> Study:
             study = open_study(replace(request, sources=sources), progress)
             if not is_early or all(model.ranking.has_both_classes for model in study.models):
                 return study
-            reason = "There is only one class"
+            reason = "Waiting for more rows. So far: There is only one class"
+        except NoLabels as error:
+            if not any(isinstance(each, Snapshot) and not each.has_ended for each in sources):
+                raise
+            reason = f"Waiting for the first labels. So far: {error}"
         except CutlineError as error:
             if not is_early:
                 raise
-            reason = str(error).rstrip(".")
+            reason = f"Waiting for more rows. So far: {str(error).rstrip('.')}"
         tried = sources
         while sources == tried:
-            progress.report(f"Waiting for more rows. So far: {reason}")
+            progress.report(reason)
             time.sleep(POLL_SECONDS)
             sources = later(sources, progress)
 

@@ -157,3 +157,17 @@ def test_what_cannot_grow_by_lines_is_refused():
     for names, options in (([], {}), (["log.csv"], {"fit": ("logistic",)}), (["log.csv"], {"encoding": "utf-16"})):
         with pytest.raises(CutlineError, match="--follow"):
             followed(Request.of(names, Options(**options)))
+
+
+@pytest.mark.parametrize("options", [{}, {"label": "label"}])
+@pytest.mark.parametrize("rows", [2, 50])
+def test_it_waits_for_the_first_labels(monkeypatch, rows, options):
+    saved("log.csv", "time,label,score\n" + "".join(f"2026-03-02 10:{row:02},,0.{row}1\n" for row in range(rows)))
+    said = []
+    monkeypatch.setattr(Progress, "report", lambda _, text, *__: said.append(text))
+    labelled = "2026-03-02 11:00,1,0.9\n2026-03-02 11:01,0,0.2\n"
+    monkeypatch.setattr(following.time, "sleep", lambda _: append("log.csv", labelled))
+    assert started("log.csv", **options).models[0].rows == 2
+    (waiting,) = [text for text in said if text.startswith("Waiting")]
+    assert waiting.startswith("Waiting for the first labels")
+    assert '"label" has no labels' in waiting
