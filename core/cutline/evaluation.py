@@ -41,6 +41,8 @@ class PlaceInTime(NamedTuple):
     """Such as "week"."""
     number: int
     """The next period has one more, so a jump is a gap."""
+    is_in_utc: bool = False
+    """Whether the times had a zone or offsets, so that periods may not start at their own midnight."""
 
 
 class Unlabelled(NamedTuple):

@@ -123,7 +123,7 @@ class Periods:
         return codes
 
     def place(self, code: int) -> PlaceInTime | None:
-        return PlaceInTime(self.period.name, code) if code < self.other_code else None
+        return PlaceInTime(self.period.name, code, self.stamps.has_a_zone) if code < self.other_code else None
 
     def condition(self, code: int, column: str, is_stored: bool) -> str:
         """A --where for a file's rows in one slice, which a value that is no date does not stop.

@@ -133,6 +133,8 @@ class ModelRecord:
     on_new_data: OnNewData | None = field(metadata=IF_ASKED)
     holdout: HoldoutRecord | None = field(metadata=IF_ASKED)
     by: str | None = field(metadata=IF_ASKED)
+    time_zone: str | None = field(metadata=IF_ASKED)
+    """That of the periods, if the times have a zone or offsets."""
     slices: dict[str, SliceRecord] | None = field(metadata=IF_ASKED)
 
 

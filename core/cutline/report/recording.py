@@ -86,6 +86,7 @@ def _model(decision: Decision, index: int) -> ModelRecord:
         on_new_data=decision.on_new_data(index),
         holdout=_holdout(decision, index),
         by=study.request.options.by,
+        time_zone=_time_zone(decision, index),
         slices=_slices(decision, index),
     )
 
@@ -168,6 +169,12 @@ def _holdout(decision: Decision, index: int) -> HoldoutRecord | None:
         results=results,
         goal_met=decision.goal_holds_on_holdout(index),
     )
+
+
+def _time_zone(decision: Decision, index: int) -> str | None:
+    column = decision.study.request.options.by
+    slices = decision.study.slices(index, column).values() if column is not None else ()
+    return "UTC" if any(part.in_time and part.in_time.is_in_utc for part in slices) else None
 
 
 def _slices(decision: Decision, index: int) -> dict[str, SliceRecord] | None:

@@ -29,7 +29,8 @@ def sections_of(record: Record) -> Iterator[Section]:
         yield from against_the_baseline(model)
         yield _calibration(model)
         if model.slices is not None:
-            yield Section(f"By {model.by}", (_SLICE_LEGEND,), _slices(model.results, model.slices))
+            zone = f", in {model.time_zone}" if model.time_zone else ""
+            yield Section(f"By {model.by}{zone}", (_SLICE_LEGEND,), _slices(model.results, model.slices))
             yield from own_cuts(model)
     if record.comparisons:
         yield Section("Comparison of ROC AUC", table=_comparisons(record.comparisons))

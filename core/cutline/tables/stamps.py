@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import NamedTuple
 
@@ -40,6 +40,7 @@ class Stamps:
     """One of `moments.ORDERS`, if they do not start with a year of four digits."""
     is_digits: bool = False
     """As 20260302 is."""
+    has_a_zone: bool = False
 
     def seconds(self, values: pl.Series) -> Seconds:
         if values.dtype in (pl.Date, pl.Datetime):
@@ -90,11 +91,13 @@ def stamps_in(pieces: Iterable[pl.Series], order: str | None = None) -> Stamps |
     if (first := next(filled, None)) is None:
         return None
     if first.dtype != pl.String:
-        return Stamps()
-    if not _mostly(first, moments.YEAR_LAST):
-        return _with_the_year_first(first)
-    order = order or _order_shown_by(chain([first], filled))
-    return Stamps(order=order) if order else None
+        return Stamps(has_a_zone=getattr(first.dtype, "time_zone", None) is not None)
+    if _mostly(first, moments.YEAR_LAST):
+        order = order or _order_shown_by(chain([first], filled))
+        found = Stamps(order=order) if order else None
+    else:
+        found = _with_the_year_first(first)
+    return replace(found, has_a_zone=first.str.contains(moments.ENDS_WITH_A_ZONE).any()) if found else None
 
 
 def _without_gaps(pieces: Iterable[pl.Series]) -> Iterator[pl.Series]:

@@ -78,6 +78,20 @@ def test_stored_times_with_a_zone_are_taken_in_utc():
     assert sizes(loaded(stamps, "p.parquet").slices("ts:day")) == expected("day")
 
 
+@pytest.mark.parametrize("by", ["ts", "ts:month"])
+@pytest.mark.parametrize(
+    ("stamps", "zone"),
+    [
+        (TIMES, None),
+        (list(map(in_utc, TIMES)), "UTC"),
+        *(([SPELLINGS[name](time) for time in TIMES], "UTC" if name == "offsets" else None) for name in SPELLINGS),
+    ],
+)
+def test_the_record_names_utc_only_for_times_with_a_zone(stamps, zone, by):
+    (model,) = cutline.decide({"label": Y, "score": P, "ts": stamps}, goal="max f1", by=by)["models"]
+    assert model.get("time_zone") == zone
+
+
 def test_day_first_against_month_first_is_asked_and_never_assumed():
     model = loaded(["02/03/2026", "04/03/2026", "04/05/2026"] * 9)
     with pytest.raises(CutlineError, match=r"day first, or the month\? Pass --by ts:month:dmy or --by ts:month:mdy"):

@@ -7,6 +7,7 @@ import pytest
 
 from cutline.datasets import column_search
 from cutline.evaluation import Evaluation
+from cutline_tui.cli import run_command
 from cutline_tui.drawing.lines import plain
 from cutline_tui.features.slices import lanes
 from tests.tui.driving import opened
@@ -76,6 +77,16 @@ async def test_the_summary_mentions_rows_that_are_not_dates(tmp_path):
         assert "1 row in (not a date). No drift" in app.text
         await app.press("down", "enter")
         assert app.view.model.rows == 1
+
+
+@pytest.mark.parametrize("offset", ["", "+01:00"])
+async def test_utc_is_said_of_times_with_a_zone(tmp_path, capsys, offset):
+    path = daily(tmp_path, range(3), f"%Y-%m-%d 12:00{offset}")
+    run_command(["report", path, "--by", "ts:day"])
+    assert ("By ts:day, in UTC" in capsys.readouterr().out) is bool(offset)
+    async with opened(path, by="ts:day") as app:
+        await app.press("4")
+        assert ("2026-01-07 UTC" in app.text) is bool(offset)
 
 
 async def test_a_key_counts_only_what_is_drawn(tmp_path, monkeypatch):

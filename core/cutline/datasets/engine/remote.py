@@ -77,6 +77,8 @@ class RemoteDataset(Dataset):
             slicing = plan_for(by, [engine.fetch(self._present(text).limit(_VALUES_DRAWN), progress)["value"]])
 
         if isinstance(slicing, Periods):
+            if engine.has_a_zone(by.column):
+                slicing = replace(slicing, stamps=replace(slicing.stamps, has_a_zone=True))
             counting = replace(counting, engine=engine.deriving(period_code(engine, by.column, slicing)))
             codes = engine.rows[DERIVED]
             check_period_count(by, counting.engine.fetch(engine.rows.aggregate(n=codes.nunique()), progress).item())

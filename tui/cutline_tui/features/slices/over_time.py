@@ -106,7 +106,9 @@ def _positions(view: View, index: int, listed: list[Group]) -> list[str]:
 
 def _selection(view: View, timeline: Timeline, group: Group, positions: list[str], width: int) -> Line:
     model = group.model
-    name = timeline.in_words(group.name).removeprefix("the ") if group.part and group.part.in_time else group.name
+    name = group.name
+    if group.part and group.part.in_time:
+        name = timeline.in_words(name).removeprefix("the ") + (" UTC" if group.part.in_time.is_in_utc else "")
     facts = []
     if model.rows:
         positive = clip(class_in_words(model.positive, model.label), _LONGEST_NAME)
