@@ -4,6 +4,7 @@ Code that needs to know what a note is looks at its class, never at its sentence
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -301,6 +302,11 @@ class Skipped(Note):
         return f"Skipped {plural(self.rows, 'row')} with no label or score."
 
 
+def beside_a_count(notes: Iterable[Note], unlabelled: int) -> list[Note]:
+    """Those that are still news where the number of rows with no label is shown."""
+    return [note for note in notes if note != Skipped(unlabelled)]
+
+
 @dataclass(frozen=True)
 class Filtered(Note):
     condition: str
@@ -308,6 +314,19 @@ class Filtered(Note):
 
     def __str__(self) -> str:
         return f"Only rows where {self.condition}, which leaves out {self.left_out:,}."
+
+
+@dataclass(frozen=True)
+class Narrowed(Note):
+    """A filter in the words of the slices that made it."""
+
+    slices: tuple[str, ...]
+    condition: str | None
+    """The filter from before them."""
+
+    def __str__(self) -> str:
+        among = f", among rows where {self.condition}" if self.condition else ""
+        return f"Only {', and '.join(self.slices)}{among}."
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from cutline.base.notes import beside_a_count
 from cutline.base.text import UNDEFINED, amount, class_in_words, exact, fixed, p_value, plural, rate, rate_span, span
 from cutline.decision.new_data import OnNewData
 from cutline.evaluation import SUMMARIES
@@ -61,7 +62,8 @@ def _facts(model: ModelRecord) -> tuple[str, ...]:
     facts += _unlabelled(model.results)
     if model.unit:
         facts.append(f"Counts: TP, FP, FN, TN and Flagged are {model.unit}, and not numbers of rows")
-    facts += [f"Note: {note}" for note in model.notes]
+    waiting = model.results.unlabelled
+    facts += [f"Note: {note}" for note in beside_a_count(model.notes, waiting.rows if waiting else 0)]
     for area, ends in model.bounds.items():
         facts.append(f"Bounds: {SUMMARIES[area].label} lies within {span(ends, 6)}")
     if holdout := model.holdout:

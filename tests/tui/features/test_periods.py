@@ -38,6 +38,11 @@ async def test_the_sample_drifts_and_a_week_narrows_the_app():
         rows = int(re.search(r"▸ week of \S+ +(\d+) rows", app.text)[1])
         await app.press("enter")
         assert app.view.model.rows == rows
+        assert re.search(r"Only the week of [-\d]{10}\.", app.text)
+        assert "try_timestamp" not in app.text
+        await app.press("n")
+        assert "try_timestamp" in app.text
+        await app.press("escape")
         await app.press("backspace")
         assert (app.view.model.rows, "▸ week of" in app.text) == (5000, True)
 
@@ -47,7 +52,9 @@ async def test_a_period_with_no_labels_draws_and_says_why_it_cannot_narrow(tmp_p
     async with opened(daily(tmp_path, range(3), unlabelled=[2]), by="ts:day", **options) as app:
         await app.answer("t", "0.5")
         await app.press("4")
-        assert "4 with no label, 2 flagged" in app.text
+        assert "▸ 2026-01-06" in app.text
+        await app.press("down")
+        assert "+4 with no label, 2 flagged" in app.text
         assert "No drift" in app.text
         assert app.text.count("░") > 1
         await app.answer("t", "0.7")
@@ -87,6 +94,25 @@ async def test_utc_is_said_of_times_with_a_zone(tmp_path, capsys, offset):
     async with opened(path, by="ts:day") as app:
         await app.press("4")
         assert ("2026-01-07 UTC" in app.text) is bool(offset)
+
+
+async def test_a_columns_name_alone_picks_the_period_that_fits(tmp_path):
+    async with opened(daily(tmp_path, range(3)), by="ts:day") as app:
+        await app.press("4")
+        await app.answer("f", "ts")
+        assert app.view.options.by == "ts"
+
+
+async def test_rows_with_no_label_are_said_once_and_as_more(tmp_path, capsys):
+    path = daily(tmp_path, range(9), unlabelled=[8])
+    run_command(["report", path])
+    report = capsys.readouterr().out
+    assert ("4 more rows" in report, "Skipped" in report) == (True, False)
+    async with opened(path, by="ts:week", threshold=("0.5",)) as app:
+        await app.press("4")
+        assert "Skipped" not in app.text
+        assert "4 rows, 2 class 1 · +4 with no label" in app.text
+        assert "Flagged 4 = 2 labelled + 2 with no label" in app.text
 
 
 async def test_a_key_counts_only_what_is_drawn(tmp_path, monkeypatch):

@@ -18,10 +18,10 @@ async def _apply(host: Host, view: View, where: str | None, wider: tuple[Wider, 
     await host.session.reopen(replace(view, wider=wider), request, remark)
 
 
-async def narrow(host: Host, condition: str) -> None:
+async def narrow(host: Host, condition: str, in_words: str) -> None:
     """Keep the rows that also meet a condition, until `widen`."""
     view = host.view
-    before = Wider(view.options.where, dict(zip(view.study.names, view.decision.choices, strict=True)))
+    before = Wider(view.options.where, dict(zip(view.study.names, view.decision.choices, strict=True)), in_words)
     where = f"({before.where}) AND {condition}" if before.where else condition
     await _apply(host, view, where, (*view.wider, before))
 

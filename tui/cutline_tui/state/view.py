@@ -38,6 +38,8 @@ class Wider(NamedTuple):
     where: str | None
     choices: Mapping[str, Choice]
     """By the model's name."""
+    narrowed_to: str
+    """Such as "the week of 2026-03-02"."""
 
 
 State = TypeVar("State", bound=TabState)

@@ -27,6 +27,7 @@ def column_options(columns: Sequence[ColumnPreview], choose: Callable[[str], Awa
             Option(
                 f"{left(column.name, width)}  {values}",
                 partial(choose, column.name),
+                column.name,
             )
         )
     return options

@@ -227,11 +227,12 @@ def _answer(field: Field, entry: Input) -> str:
 
 
 def _matching(choice: Choice, wanted: str) -> list[Option]:
-    """The options that hold the text, with those that start with it first."""
+    """The options that hold the text, with the one that it names first, and then those that start with it."""
     holding = [option for option in choice.options if wanted in option.label.casefold()]
     if choice.fuzzy and not holding:
         holding = [option for option in choice.options if _holds_in_order(option.label.casefold(), wanted)]
     holding.sort(key=lambda option: not (option.name or option.label).casefold().startswith(wanted))
+    holding.sort(key=lambda option: bool(wanted) and option.name.casefold() != wanted)
     return holding[:_MOST_OPTIONS]
 
 

@@ -70,7 +70,7 @@ def _title(view: View, width: int) -> Line:
 
 def _unlabelled(view: View) -> str:
     found = view.model.unlabelled_at(view.threshold)
-    return f" · {found.rows:,} with no label, {found.flagged:,} flagged" if found else ""
+    return f" · +{found.rows:,} with no label, {found.flagged:,} flagged" if found else ""
 
 
 def _is_on_an_engine(view: View) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from cutline.base.notes import OnAGuess
+from cutline.base.notes import Filtered, Narrowed, Note, OnAGuess, beside_a_count
 from cutline.base.text import exact
 from cutline.decision.new_data import OnNewData
 from cutline_tui.drawing.lines import Line, paragraph, spread
@@ -79,9 +79,19 @@ def _goal(view: View, space: Space) -> list[Line]:
     return paragraph(first_that_fits(wordings, space.width - _MARGINS), space.width, most=2)
 
 
+def _noted(view: View) -> Iterator[Note]:
+    """The heading counts the rows with no label, and a slice's name says more than its SQL. `n` has both."""
+    waiting = view.model.unlabelled_at(view.threshold)
+    for note in beside_a_count(view.model.noted, waiting.rows if waiting else 0):
+        if isinstance(note, Filtered) and view.wider:
+            yield Narrowed(tuple(each.narrowed_to for each in view.wider), view.wider[0].where)
+        else:
+            yield note
+
+
 def _notes(view: View, space: Space, crowded: bool, most: int) -> list[Line]:
     # The end may be cut off, so what the heading shows anyway goes there.
-    notes = sorted(view.model.noted, key=lambda note: (note.routine, isinstance(note, OnAGuess)))
+    notes = sorted(_noted(view), key=lambda note: (note.routine, isinstance(note, OnAGuess)))
     routine = all(note.routine for note in notes)
     # A routine note gives up its line when lines are few. It is still under n.
     if not notes or (routine and crowded):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from textual.geometry import Size
 
 from cutline_tui.features import filtering, generate
-from cutline_tui.features.slices import choosing, finding, groups, layout
+from cutline_tui.features.slices import choosing, finding, groups, layout, summary
 from cutline_tui.state.view import View
 from cutline_tui.widgets.feature import (
     CHOOSE,
@@ -42,7 +42,7 @@ async def _narrow(host: Host) -> None:
         host.say(f"No row of {part.name} has a label yet, so there is nothing to measure. Press c to give them one.")
         return
     host.session.show(choosing.keeping_the_order(view, part.where))
-    await filtering.narrow(host, part.where)
+    await filtering.narrow(host, part.where, summary.in_words(view, part))
 
 
 _COLUMN = CHOOSE.meaning("the column to slice by", choosing.ask_for_column, "column")

@@ -42,7 +42,11 @@ async def ask_for_column(host: Host) -> None:
     for name in dated:
         periods = list(_period_options(host, name))
         is_showing = f"{finding.column_of(view)}:".startswith(f"{name}:")
-        options = [*periods, *options] if is_showing else [*options, *periods]
+        if is_showing:
+            plain, *others = sorted(options, key=lambda option: option.name != name)
+            options = [plain, *periods, *others]
+        else:
+            options += periods
     hint = "Which column splits the rows into groups?"
     if len(ranks) > 1:
         hint += " Those whose mistakes differ most come first."

@@ -289,7 +289,8 @@ def selected_index(view: View, groups: list[Group]) -> int:
     worst = _sliced(view).worst_at_first
     if timeline := timeline_shown(view):
         starts = {stretch.pooled.name: stretch.periods[0].name for stretch in timeline.stretches}
-        latest = timeline.stretches[-1].periods[-1].name
+        periods = (part for stretch in timeline.stretches[::-1] for part in stretch.periods[::-1])
+        latest = max(periods, key=lambda part: (part.evaluation.positives > 0, part.evaluation.rows > 0)).name
         return names.index(starts.get(worst.name, worst.name) if worst else latest)
     return names.index(worst.name) if worst and ordered_by(view).figure is None else 0
 

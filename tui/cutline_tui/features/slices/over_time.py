@@ -114,7 +114,7 @@ def _selection(view: View, timeline: Timeline, group: Group, positions: list[str
         positive = clip(class_in_words(model.positive, model.label), _LONGEST_NAME)
         facts.append(f"{plural(model.rows, 'row')}, {model.positives:,} {positive}")
     if group.unlabelled.rows:
-        facts.append(f"{group.unlabelled.rows:,} with no label")
+        facts.append(f"{'+' if facts else ''}{group.unlabelled.rows:,} with no label")
     start = ((" ", "text"), (f"▸ {name} ", "selected"), (f" {' · '.join(facts)}", "text"))
     return spread(start, styled(first_that_fits(positions, width - width_of(start) - 1), "muted"), width)
 
@@ -135,7 +135,7 @@ def _flagged_title(view: View, group: Group) -> Line:
     flagged, waiting = group.value("flagged") or 0, group.unlabelled.flagged
     show = METRICS["flagged"].show
     if view.model.whole:
-        amount, detail = f"{int(flagged) + waiting:,}", f" of which {waiting:,} with no label"
+        amount, detail = f"{int(flagged) + waiting:,}", f" = {int(flagged):,} labelled + {waiting:,} with no label"
     else:
         amount, detail = f"{show(flagged)} {view.model.unit_of(flagged)}", f" and {waiting:,} with no label"
     if not group.unlabelled.rows:

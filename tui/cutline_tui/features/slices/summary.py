@@ -2,11 +2,12 @@
 
 from cutline.base.text import class_in_words, percent, plural, quoted
 from cutline.datasets.slicing import NOT_A_DATE_SLICE
+from cutline.evaluation import Slice
 from cutline.statistics.slices import Weakness
 from cutline_tui.drawing.text import clip
 from cutline_tui.features import generate
 from cutline_tui.features.slices import finding, groups
-from cutline_tui.features.slices.timeline import Stretch, Timeline
+from cutline_tui.features.slices.timeline import Stretch, Timeline, period_in_words
 from cutline_tui.state.view import View
 
 _LONGEST_NAME = 24
@@ -49,6 +50,13 @@ def verdict(view: View, column: str) -> tuple[str, str]:
     if any(doubt.differences for doubt in judgement.doubts.values()):
         return f"No group in {column} has more misses or false alarms than the rest, beyond noise.", "text"
     return f"No group in {column} differs beyond noise at this threshold.", "text"
+
+
+def in_words(view: View, part: Slice) -> str:
+    """What follows "Only" once the app is narrowed to it."""
+    if part.in_time:
+        return period_in_words(part.in_time.period, part.name) + (" UTC" if part.in_time.is_in_utc else "")
+    return f"rows where {clip(finding.column_of(view) or '', _LONGEST_NAME)} is {clip(part.name, _LONGEST_NAME)}"
 
 
 def undated(view: View) -> str:

@@ -40,10 +40,14 @@ class Timeline(NamedTuple):
         return next(each for each in self.stretches if part.in_time <= (each.periods[-1].in_time or ()))
 
     def in_words(self, name: str) -> str:
-        """A week is named by its Monday, which alone would read as a day."""
-        if self.period != "week":
-            return name
-        return f"the weeks of {name}" if " to " in name else f"the week of {name}"
+        return period_in_words(self.period, name)
+
+
+def period_in_words(period: str, name: str) -> str:
+    """A week is named by its Monday, which alone would read as a day."""
+    if period != "week":
+        return name
+    return f"the weeks of {name}" if " to " in name else f"the week of {name}"
 
 
 def timeline_of(slices: list[Slice], progress: Progress) -> Timeline | None:
