@@ -65,10 +65,10 @@ def first_study(request: Request, progress: Progress) -> Study:
         except CutlineError as error:
             if not is_early:
                 raise
-            reason = f"Waiting for more rows. So far: {str(error).rstrip('.')}"
+            reason = f"Waiting for more rows. So far: {error}"
         tried = sources
         while sources == tried:
-            progress.report(reason)
+            progress.report(reason.rstrip("."))
             time.sleep(POLL_SECONDS)
             sources = later(sources, progress)
 

@@ -84,6 +84,7 @@ def test_stored_times_with_a_zone_are_taken_in_utc():
     [
         (TIMES, None),
         (list(map(in_utc, TIMES)), "UTC"),
+        ([f"{time}.123+00" for time in TIMES], "UTC"),
         *(([SPELLINGS[name](time) for time in TIMES], "UTC" if name == "offsets" else None) for name in SPELLINGS),
     ],
 )

@@ -12,7 +12,7 @@ _MOMENT = rf"(?i)^{_DAY}(?:(?:t|\s+){_CLOCK}\s*{_OFFSET}?)?$"
 
 STARTS_WITH_A_DAY = r"^\d{4}[-/.]\d\d?[-/.]\d"
 STARTS_WITH_A_MONTH = rf"{STARTS_WITH_A_DAY}|^\d{{4}}[-/](0?[1-9]|1[0-2])$"
-ENDS_WITH_A_ZONE = rf"(?i)\d:{_CLOCK}\s*{_OFFSET}$"
+ENDS_WITH_A_ZONE = rf"(?i)\d:\d[\d:.,]*\s*([ap]m)?\s*{_OFFSET}$"
 TIME_OF_DAY = r"(?i)^\d\d?:\d\d(:\d\d(\.\d+)?)?\s*([ap]m)?$"
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH_NAME = rf"({'|'.join(_MONTHS)})[a-z]{{0,6}}"
