@@ -83,7 +83,7 @@ _HELP = TabHelp(
     "is marked only if it differs from the rest by more than chance would explain.",
     keys=[
         ("↑ ↓", "Choose a slice"),
-        ("f", "Slice by another column, or by a period of time such as ts:week"),
+        ("f", "Slice by another column, or by periods, as in ts:week"),
         ("Enter", "Narrow every tab to this slice. Backspace goes back"),
         ("s", "Change the order, and the rate that is drawn"),
         ("← →", "Move the threshold"),

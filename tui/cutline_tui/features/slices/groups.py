@@ -132,7 +132,7 @@ def _measure(view: View, column: str, progress: Progress) -> Sliced:
     for model in (view.model, *(part.evaluation for part in sliced.judged)):
         progress.report("Measuring the slices")
         _ = model.roc_auc_interval
-    return sliced._replace(worst_at_first=_judge(view, sliced.judged, progress).worst)
+    return Sliced(slices, _judge(view, sliced.judged, progress).worst, sliced.timeline)
 
 
 def _judgement(view: View) -> Need[Judgement]:
