@@ -95,9 +95,9 @@ def test_an_open_pipe_in_a_terminal():
             pipe.write(b"label,score\n0,0.1\n")
             terminal.wait_for("Waiting for more rows")
             pipe.write(b"1,0.9\n0,0.6\n1,0.4\n")
-            terminal.wait_for(r"4 rows.*\n.*following")
+            terminal.wait_for(r"2 are class 1, 2 are class 0.*\n.*following")
             pipe.write(b"1,0.8\n0,0.3")
-            terminal.wait_for("5 rows")
-        terminal.wait_for(r"6 rows.*\n.*ended")
+            terminal.wait_for("3 are class 1, 2 are class 0")
+        terminal.wait_for(r"3 are class 1, 3 are class 0.*\n.*ended")
         terminal.send("q")
         assert terminal.finish()[0] == 0
