@@ -138,7 +138,7 @@ class Extent:
             return None
         added = File(self.store.name, text, lines_before=earlier.lines)
         if self.is_json:
-            return read_lines(added, added.whole_text(options.encoding), options.encoding)
+            return read_lines(added, options.encoding, progress)
         return DelimitedTable(File(self.store.name, self.opening), options.encoding).continued_in(added)
 
     def _has_same_checksum(self) -> bool:

@@ -8,7 +8,7 @@ import polars as pl
 from cutline.base.errors import CutlineError
 from cutline.base.progress import Progress
 from cutline.ranking.sorting import Array
-from cutline.tables.table import Batch, MemoryTable, Table, column_names
+from cutline.tables.table import Batch, Table, column_names
 from cutline.tables.unpacking import Step, steps_into
 
 MAX_DEPTH = 32
@@ -16,7 +16,7 @@ MAX_DEPTH = 32
 
 def flattened(table: Table) -> Table:
     """The table with a column for each innermost value, such as result.score or probability.1."""
-    rows = table.rows if isinstance(table, MemoryTable) else table.head
+    rows = table.specimen
     leaves: list[_Path] = []
     for column in table.columns:
         leaves += _leaves(table.name, _Path(column, column), rows[column])

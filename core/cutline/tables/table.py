@@ -147,6 +147,11 @@ class Table(ABC):
                 break
         return concatenated(found, self.columns).first(wanted)
 
+    @property
+    def specimen(self) -> Batch:
+        """Rows that show how many items the table's lists can have."""
+        return self.head
+
     def read(
         self, columns: Iterable[str], progress: Progress, numeric: Collection[str] = (), doing: str = "Reading"
     ) -> Iterator[Batch]:
@@ -237,6 +242,10 @@ class MemoryTable(Table):
         if self._like:
             return self._like.place(place)
         return super().place(place)
+
+    @property
+    def specimen(self) -> Batch:
+        return self.rows
 
     def batches(self, columns: Sequence[str], numeric: Collection[str] = ()) -> Iterator[Batch]:
         size = self.rows.size

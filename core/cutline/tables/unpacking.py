@@ -39,13 +39,17 @@ def steps_into(values: pl.Series) -> dict[str, Step]:
 
 
 def _into_struct(values: pl.Series) -> dict[str, Step]:
-    fields = values.struct.fields
     if _is_spark_vector(values):
         parts = _spark_fields(values)
         dense_length = _longest(parts["values"])
         sparse_length = cast(int, parts["size"].max() or 0)
         return _by_position(_spark_item, max(dense_length, sparse_length))
-    return {field: partial(_field, position) for position, field in enumerate(fields)}
+    return {field: partial(_field, field) for field in values.struct.fields}
+
+
+def is_record(values: pl.Series) -> bool:
+    """Whether these are objects whose fields are all there is to them."""
+    return isinstance(values.dtype, pl.Struct) and bool(values.dtype.fields) and not _is_spark_vector(values)
 
 
 def _is_spark_vector(values: pl.Series) -> bool:
@@ -64,7 +68,7 @@ def _is_flat_list(dtype: pl.DataType) -> bool:
 
 
 def _spark_fields(vectors: pl.Series) -> pl.DataFrame:
-    """Irregular JSON gives every number as text."""
+    """In JSON, a field that is null in every row has no type."""
     fields = vectors.struct.unnest()
     return fields.with_columns(
         pl.col("type", "size").cast(pl.Int64, strict=False),
@@ -134,8 +138,11 @@ def _as_lists(values: pl.Series) -> pl.Series:
     return values
 
 
-def _field(position: int, values: pl.Series) -> pl.Series:
-    return values.struct.unnest().to_series(position)
+def _field(name: str, values: pl.Series) -> pl.Series:
+    """By name, because the parts of a folder may have their fields in different orders, or lack some."""
+    if isinstance(values.dtype, pl.Struct) and name in values.struct.fields:
+        return values.struct.unnest().get_column(name)
+    return pl.repeat(None, len(values), eager=True)
 
 
 def _item(index: int, values: pl.Series) -> pl.Series:

@@ -60,9 +60,9 @@ def test_brackets_in_text_are_not_nesting():
 def test_values_take_the_richest_shape_in_their_column():
     rows = '{"a": [1, 2], "b": {"c": 1}}\n{"a": 3, "b": "failed"}\n{"a": null, "b": {"c": NaN}}\n'
     assert contents(flattened(opened(saved("p.jsonl", rows)))) == {
-        "a.0": ["1", "3", None],
-        "a.1": ["2", None, None],
-        "b.c": ["1", None, None],
+        "a.0": [1, 3, None],
+        "a.1": [2, None, None],
+        "b.c": [1, None, None],
         "b.text": [None, "failed", None],
     }
 
@@ -73,10 +73,10 @@ def test_lists_of_floats_are_vectors_and_other_lists_are_rows():
 
 
 def test_a_lone_object_is_one_row():
-    assert contents(opened(saved("p.json", '{"label": 1, "score": 0.5}'))) == {"label": ["1"], "score": ["0.5"]}
+    assert contents(opened(saved("p.json", '{"label": 1, "score": 0.5}'))) == {"label": [1], "score": [0.5]}
 
 
-def test_regular_lines_take_the_quick_way_that_keeps_their_types():
+def test_lines_keep_their_types():
     assert contents(opened(saved("p.jsonl", {"score": [0.1, 0.9]}))) == {"score": [0.1, 0.9]}
 
 
@@ -90,4 +90,4 @@ def test_nesting_is_limited_across_lines_too():
 
 def test_a_spark_vector_among_irregular_values():
     vector = {"type": 0, "size": 2, "indices": [1], "values": [0.3, 0.7]}
-    assert contents(flattened(opened(saved("p.json", json.dumps([[{}, vector]])))))["column 2.1"] == ["0.3"]
+    assert contents(flattened(opened(saved("p.json", json.dumps([[{}, vector]])))))["column 2.1"] == [0.3]

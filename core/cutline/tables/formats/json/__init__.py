@@ -1,5 +1,5 @@
 """JSON Lines, and JSON in the shapes that people and pandas write.
 
-`reader` learns from `scan` how the text is arranged, and lets Polars read what it can read faithfully.
-Anything else is parsed by Python: `shapes` finds the rows in a document, and `irregular` makes columns of them.
+`reader` learns from `scan` how the text is arranged. `lines` streams JSON Lines through `parsing`, where Polars reads
+the lines that fit the `schema` so far, and Python the rest. In a document, `shapes` finds the rows.
 """

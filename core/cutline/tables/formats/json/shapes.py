@@ -23,6 +23,19 @@ def rows_of(name: str, document: object) -> Sequence[object]:
     return [document]
 
 
+def as_objects(rows: Sequence[object]) -> list[dict[str, object]]:
+    """Lists of cells give numbered columns. Lists of nothing but floats are vectors of scores."""
+    lists = [row for row in rows if isinstance(row, list) and len(row) > 1]
+    if len(lists) < len(rows) or all(isinstance(cell, float) for cells in lists for cell in cells):
+        return [as_row(row) for row in rows]
+    return [{f"column {number}": cell for number, cell in enumerate(cells, 1)} for cells in lists]
+
+
+def as_row(value: object) -> dict[str, object]:
+    """Anything but an object is taken for a score."""
+    return value if isinstance(value, dict) else {"score": value}
+
+
 def _from_columns_and_data(columns: list[object], data: list[object]) -> Sequence[object]:
     """{"columns": ["label", "score"], "data": [[1, 0.9], ...]}"""
     names = [str(column) for column in columns]
