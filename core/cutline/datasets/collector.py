@@ -15,7 +15,8 @@ from cutline.ranking.sorting import Array
 
 _ROWS_BETWEEN_CHECKS = 4_000_000
 _MOST_BYTES_A_ROW = 24
-"""A score, a weight and a cost while collecting. Sorting rows with their sums takes as much again."""
+"""A score, a weight and a cost."""
+_BYTES_TO_SORT_A_ROW = 12
 
 
 class _Buffer:
@@ -130,7 +131,7 @@ class Collector:
             columns = [each._replace(clusters=None) for each in columns]
 
         rows_with_sums = sum(len(each.scores) for each in columns if not each.only_scores)
-        memory.require(self._source, _MOST_BYTES_A_ROW * rows_with_sums)
+        memory.require(self._source, _BYTES_TO_SORT_A_ROW * rows_with_sums)
         positive, negative = rank_classes(*columns)
         return Ranking(
             positive, negative, self._score.lower_is_positive, clusters=clusters, unlabelled=self._ranked_unlabelled()

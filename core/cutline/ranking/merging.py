@@ -39,5 +39,6 @@ def _merged_class(old: ClassScores, new: ClassScores) -> ClassScores:
         tail=summed(old.tail, new.mass_from),
         tail_cost=summed(old.tail_cost, new.cost_from),
         tail_squares=summed(old.tail_squares, new.squares_from),
+        weighted=old.weighted,
         heaviest=max((side.heaviest for side in (old, new) if len(side.scores)), default=old.heaviest),
     )

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from cutline.ranking.ranking import ClassScores, Ranking, tail_sums
+from cutline.ranking.draining import tail_sums
+from cutline.ranking.ranking import ClassScores, Ranking
 from cutline.ranking.sorting import Array
 
 
@@ -34,7 +35,7 @@ def _merged(sides: Sequence[ClassScores]) -> ClassScores:
 
     def summed(tails: list[Array | None]) -> Array | None:
         terms = [-np.diff(tail) for tail in tails if tail is not None]
-        return tail_sums(np.concatenate(terms), order) if terms else None
+        return tail_sums(np.concatenate(terms)[order]) if terms else None
 
     keys = [side.clusters for side in sides if side.clusters is not None]
     return ClassScores(
@@ -44,5 +45,6 @@ def _merged(sides: Sequence[ClassScores]) -> ClassScores:
         tail_cost=summed([side.tail_cost for side in sides]),
         tail_squares=summed([side.tail_squares for side in sides]),
         clusters=np.concatenate(keys)[order] if keys else None,
+        weighted=sides[0].weighted,
         heaviest=max(side.heaviest for side in sides),
     )

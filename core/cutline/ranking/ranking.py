@@ -14,7 +14,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cutline.base.threads import in_parallel
-from cutline.ranking.sorting import Array, Numbers, sort_in_place, sorted_with_order
+from cutline.ranking.draining import sorted_by_first, tail_sums
+from cutline.ranking.sorting import Array, Numbers, sort_in_place
+from cutline.ranking.squares import TailSquares
 
 Value = TypeVar("Value")
 Side = Literal["left", "right"]
@@ -51,11 +53,12 @@ class ClassScores:
     tail_cost: Array | None = None
     """The same sum of what it costs to get each row wrong."""
     tail_squares: Array | None = None
-    """The same sum of squared weights, if rows have weights. It says how much a mass would vary."""
+    """The same sum of squared weights, where a score stands for several rows, so that `tail` does not show them."""
     clusters: Array | None = None
     """For each score, a key that the rows of one cluster share."""
     heaviest: float = 1.0
     """The largest weight of one row."""
+    weighted: bool = False
 
     @cached_property
     def mass(self) -> float:
@@ -79,10 +82,15 @@ class ClassScores:
         return self.tail_cost[index]
 
     def squares_from(self, index: int | Array) -> Numbers:
-        """The sum of the squared weights of `scores[index:]`, where a row without a weight has 1."""
-        if self.tail_squares is None:
+        """The sum of the squared weights of `scores[index:]`, which says how much its mass would vary."""
+        if not self.weighted:
             return self.mass_from(index)
-        return self.tail_squares[index]
+        return self._squares[index]
+
+    @cached_property
+    def _squares(self) -> Array | TailSquares:
+        assert self.tail is not None
+        return TailSquares(self.tail) if self.tail_squares is None else self.tail_squares
 
     def masses(self, start: int = 0, stop: int | None = None) -> Numbers:
         """The mass of each of `scores[start:stop]`, or just 1 if each is one row."""
@@ -90,7 +98,9 @@ class ClassScores:
 
     def squares(self) -> Numbers:
         """As `masses`, for the squared weights."""
-        return self.masses() if self.tail_squares is None else _terms_of(self.tail_squares, 0, None)
+        if self.tail_squares is not None:
+            return _terms_of(self.tail_squares, 0, None)
+        return self.masses() ** 2 if self.weighted else self.masses()
 
     @property
     def effective_rows(self) -> float:
@@ -165,30 +175,21 @@ def rank_classes(*classes: UnsortedClass) -> list[ClassScores]:
 
 
 def _rank_with_sums(unsorted: UnsortedClass) -> ClassScores:
-    kept = _without_weightless(unsorted)
-    ranked, order = sorted_with_order(kept.scores)
-    kept.scores[:] = ranked
-    del ranked  # Before the sums take as much memory again.
-    return with_sums(kept, unsorted.rows, order)
+    rows = unsorted.rows
+    present = {name: each for name, each in _without_weightless(unsorted)._asdict().items() if each is not None}
+    in_order = dict(zip(present, sorted_by_first(list(present.values())), strict=True))
+    return with_sums(UnsortedClass(**in_order), rows)
 
 
-def with_sums(columns: UnsortedClass, rows: int, order: Array) -> ClassScores:
-    """From columns whose scores have been sorted, and whose others are yet to be taken in that `order`."""
+def with_sums(columns: UnsortedClass, rows: int) -> ClassScores:
+    """From columns that are in order of score, and that the caller gives up."""
     scores, weights, costs, counts, clusters = columns
     masses = product_of(weights, counts)
-
-    def summed(values: Array | None) -> Array | None:
-        return None if values is None else tail_sums(values, order)
-
-    return ClassScores(
-        scores,
-        rows,
-        tail=summed(masses),
-        tail_cost=None if costs is None else summed(product_of(costs, masses)),
-        tail_squares=None if weights is None else summed(product_of(weights, masses)),
-        clusters=None if clusters is None else clusters.take(order),
-        heaviest=1.0 if weights is None or not len(order) else float(weights.max()),
-    )
+    heaviest = 1.0 if weights is None or not len(weights) else float(weights.max())
+    tail_cost = None if costs is None else tail_sums(costs if masses is None else costs * masses)
+    tail_squares = None if weights is None or counts is None else tail_sums(weights * weights * counts)
+    tail = None if masses is None else tail_sums(masses)
+    return ClassScores(scores, rows, tail, tail_cost, tail_squares, clusters, heaviest, weighted=weights is not None)
 
 
 def _without_weightless(unsorted: UnsortedClass) -> UnsortedClass:
@@ -198,14 +199,6 @@ def _without_weightless(unsorted: UnsortedClass) -> UnsortedClass:
     kept = unsorted.weights > 0
     scores, *others = unsorted
     return UnsortedClass(scores[kept], *(None if column is None else column[kept] for column in others))
-
-
-def tail_sums(values: Array, order: Array) -> Array:
-    """For each `i` up to and including `len(order)`, the sum of `values[order[i:]]`."""
-    # Summed from the top, so the few rows that a high threshold flags lose nothing to the many below.
-    sums = np.zeros(len(order) + 1)
-    values.take(order[::-1], out=sums[1:], mode="clip")
-    return np.cumsum(sums, out=sums)[::-1]
 
 
 @dataclass(frozen=True, eq=False)
@@ -241,7 +234,7 @@ class Ranking:
     @property
     def weighted(self) -> bool:
         """Masses are sums of weights, and not numbers of rows."""
-        return self.positive.tail_squares is not None
+        return self.positive.weighted
 
     @property
     def has_row_costs(self) -> bool:

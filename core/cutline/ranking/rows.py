@@ -88,7 +88,7 @@ class ScoredRows:
         def ranked(side: RankedRows) -> ClassScores:
             columns = (self.weights, None, self.counts, self.clusters)
             rows = UnsortedClass(side.scores, *(None if each is None else each[side.positions] for each in columns))
-            return with_sums(rows, rows.rows, order=np.arange(0 if rows.only_scores else len(side.scores)))
+            return with_sums(rows, rows.rows)
 
         positive, negative = map(ranked, self.ranked)
         return Ranking(positive, negative, clusters=None if self.clusters is None else count_clusters([self.clusters]))

@@ -8,7 +8,8 @@ from cutline.decision.confidence import certify, check_can_certify
 from cutline.decision.goals import parse_goal
 from cutline.decision.sequence import plan_tests
 from cutline.metrics.deployment import Deployment
-from cutline.ranking.ranking import ClassScores, Ranking, tail_sums
+from cutline.ranking.draining import tail_sums
+from cutline.ranking.ranking import ClassScores, Ranking
 from tests.core import oracles
 from tests.data import naive_counts, predictions
 from tests.populations import HARD_FOR_80_PERCENT, Binormal, chosen_threshold, recall_and_failures
@@ -86,7 +87,7 @@ def test_rows_that_stand_for_counts_pass_the_same_cuts():
     classes = []
     for side in evaluation.ranking.classes:
         scores, rows = np.unique(side.scores, return_counts=True)
-        classes.append(ClassScores(scores, side.rows, tail_sums(rows.astype(float), np.arange(len(rows)))))
+        classes.append(ClassScores(scores, side.rows, tail_sums(rows.astype(float))))
     counted = certify(Ranking(*classes), Deployment(), parse_goal("max f1 where ppv >= 0.5 with 90% confidence"), {})
     assert counted.cuts.tolist() == certified("ppv >= 0.5", evaluation).cuts.tolist()
 

@@ -20,7 +20,8 @@ from cutline.datasets.engine.scoring import Fate, fate, is_narrow, is_positive, 
 from cutline.datasets.own_cut import OwnCut
 from cutline.datasets.predictions import MAX_AMOUNT
 from cutline.ranking.curves import area_bounds
-from cutline.ranking.ranking import Bands, ClassScores, Ranking, tail_sums
+from cutline.ranking.draining import tail_sums
+from cutline.ranking.ranking import Bands, ClassScores, Ranking
 from cutline.ranking.sorting import Array
 
 MAX_DISTINCT = 100_000
@@ -197,13 +198,15 @@ class Counting:
         )
         present = np.flatnonzero(masses)
         heaviest = float(max(counts[f"heaviest {truth}"].drop_nulls(), default=0)) or 1.0
-        tail, tail_squares = tail_sums(masses, present), tail_sums(squares, present)
-        return ClassScores(lows[present], int(rows.sum()), tail, tail_squares=tail_squares, heaviest=heaviest)
+        tail, tail_squares = tail_sums(masses[present]), tail_sums(squares[present])
+        return ClassScores(
+            lows[present], int(rows.sum()), tail, tail_squares=tail_squares, heaviest=heaviest, weighted=True
+        )
 
 
 def _counted_scores(lows: Array, rows: Array) -> ClassScores:
     present = np.flatnonzero(rows)
-    return ClassScores(lows[present], int(rows.sum()), tail_sums(rows.astype(float), present))
+    return ClassScores(lows[present], int(rows.sum()), tail_sums(rows[present]))
 
 
 def scored_rows(counts: pl.DataFrame) -> pl.DataFrame:
