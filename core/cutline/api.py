@@ -13,6 +13,7 @@ from cutline.base.text import listed
 from cutline.datasets.alignment import aligned, share_a_key
 from cutline.datasets.arrays import frame_source, source_of
 from cutline.datasets.foreign import as_array, is_pandas
+from cutline.datasets.holding import Holding
 from cutline.decision.goals import UnmetGoal
 from cutline.metrics.point import Point
 from cutline.report.notebook import Evaluation
@@ -125,7 +126,8 @@ def load_all(*sources: object, **options: object) -> list[Evaluation]:
             raise TypeError(
                 f"{name} is not an option for loading. See Evaluation.at, .choose and .slices, or cutline.decide."
             )
-    return [Evaluation._of(model) for model in open_study(_request_for_sources(sources, options)).models]
+    request = replace(_request_for_sources(sources, options), holding=Holding())
+    return [Evaluation._of(model) for model in open_study(request).models]
 
 
 def decide(

@@ -8,6 +8,7 @@ import polars as pl
 
 from cutline.columns.classes import NONE, class_key
 from cutline.ranking.sorting import Array
+from cutline.tables.coding import Distinct, is_coded
 
 
 class NewClass(Exception):
@@ -44,6 +45,16 @@ class ClassReader:
         self._spellings: dict[pl.DataType, list[_Spellings]] = {}
 
     def read(self, values: pl.Series) -> Membership:
+        if is_coded(values):
+            distinct = Distinct(values)
+            found = self.read(distinct.text)
+            chosen = distinct.for_each_row(pl.Series(found.chosen)).to_numpy()
+            if found.known is None:
+                return Membership(chosen, None)
+            return Membership(chosen, distinct.for_each_row(pl.Series(found.known)).to_numpy())
+        return self._read_plain(values)
+
+    def _read_plain(self, values: pl.Series) -> Membership:
         comparable = values.dtype.is_integer() or values.dtype.is_float() or values.dtype in (pl.Boolean, pl.String)
         if not comparable:
             values = values.cast(pl.String)

@@ -6,7 +6,6 @@ import polars as pl
 
 from cutline.base import memory
 from cutline.base.errors import CutlineError
-from cutline.base.options import Options
 from cutline.base.progress import Progress
 from cutline.columns.class_reader import NewClass
 from cutline.columns.excerpt import Excerpt
@@ -20,19 +19,16 @@ from cutline.datasets.local import LocalDataset
 from cutline.datasets.predictions import PredictionReader
 from cutline.datasets.source_table import SourceTable
 from cutline.ranking.ranking import Ranking
-from cutline.tables.source import Source
 from cutline.tables.table import Table
 
 _SURELY_AS_MANY = 0.9
 """The share of a table's expected rows, which is an estimate, that it can be counted on to have."""
 
 
-def load_datasets(
-    source: Source, labels: Source | None, options: Options, earlier: Reading | None, progress: Progress
-) -> list[Dataset]:
+def load_datasets(shared: SourceTable, earlier: Reading | None, progress: Progress) -> list[Dataset]:
     """One dataset for each of the source's models."""
-    shared = SourceTable(source, labels, options)
-    table = shared.open(progress)
+    options = shared.options
+    table = shared.first_table(progress)
     excerpt = Excerpt.head(table, options.where, progress)
     if not excerpt.complete:
         if datasets := _from_first_rows(shared, excerpt, earlier, progress):

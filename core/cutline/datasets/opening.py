@@ -8,6 +8,7 @@ from cutline.base.options import Options
 from cutline.base.progress import Progress
 from cutline.columns.reading import Reading
 from cutline.datasets.engine.address import EngineSource
+from cutline.datasets.holding import Holding
 from cutline.tables.source import Source
 
 if TYPE_CHECKING:
@@ -15,7 +16,12 @@ if TYPE_CHECKING:
 
 
 def open_datasets(
-    source: Source, labels: Source | None, options: Options, earlier: Reading | None, progress: Progress
+    source: Source,
+    labels: Source | None,
+    options: Options,
+    earlier: Reading | None,
+    progress: Progress,
+    holding: Holding | None = None,
 ) -> "list[Dataset]":
     """One dataset for each of the source's models, read as it was `earlier` if that still fits."""
     if isinstance(source, EngineSource) and labels is None:
@@ -23,9 +29,10 @@ def open_datasets(
 
     # Imported on use, so that a usage error does not wait for NumPy.
     from cutline.datasets.loading import load_datasets
+    from cutline.datasets.source_table import SourceTable
 
     try:
-        return load_datasets(source, labels, options, earlier, progress)
+        return load_datasets(SourceTable(source, labels, options, holding), earlier, progress)
     except MemoryError:
         raise memory.too_large(source.name) from None
 

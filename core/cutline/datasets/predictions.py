@@ -129,11 +129,12 @@ class PredictionReader:
         Raises `NewClass` if the label or a `watched` column has a class that was not expected.
         """
         watchers = {column: ClassReader(keys, ()) for column, keys in (watched or {}).items()}
-        as_written = [*self._class_columns(), *self._filter.columns.values(), *also, *watchers]
+        spelled = [column for column in self._filter.columns.values() if column not in self._filter.numeric]
+        as_written = [*self._class_columns(), *spelled, *also, *watchers]
         if self._reading.cluster:
             as_written.append(self._reading.cluster)
-        parsed_early = set(self._numbers) - set(as_written)
-        for whole in self._table.read([*as_written, *self._numbers], progress, parsed_early):
+        as_numbers = [*self._numbers, *self._filter.numeric]
+        for whole in self._table.read([*as_written, *as_numbers], progress, set(as_numbers) - set(as_written)):
             for column, watcher in watchers.items():
                 watcher.read(whole[column])
             batch = self._wanted_rows(whole)

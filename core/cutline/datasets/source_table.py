@@ -11,9 +11,12 @@ import polars as pl
 from cutline.base.errors import CutlineError
 from cutline.base.options import Options
 from cutline.base.progress import Progress
+from cutline.base.text import typed_number
 from cutline.columns.column import Column
 from cutline.columns.excerpt import Excerpt
 from cutline.columns.question import ColumnPreview
+from cutline.datasets.holding import Holding
+from cutline.tables.held import HeldTable
 from cutline.tables.join import with_labels
 from cutline.tables.nested import flattened
 from cutline.tables.numbers import NumberReader
@@ -26,8 +29,9 @@ _IDENTITY_BYTES = 16
 class SourceTable:
     """The table of the first load is let go, so that those who never ask for rows or slices do not hold it."""
 
-    def __init__(self, source: Source, labels: Source | None, options: Options) -> None:
+    def __init__(self, source: Source, labels: Source | None, options: Options, holding: Holding | None = None) -> None:
         self.options = options
+        self._holding = holding
         self.identity = os.urandom(_IDENTITY_BYTES)
         """The same for the models of one load, even after each is pickled on its own."""
         self.number_readers: dict[str, NumberReader] = {}
@@ -41,7 +45,8 @@ class SourceTable:
 
     def __getstate__(self) -> dict[str, object]:
         """A pickle keeps a file's path, and the rows themselves only if nothing else could give them again."""
-        state = vars(self) | {"_held": None, "_sources": [_without_pipe(source) for source in self._sources]}
+        sources = [_without_pipe(source) for source in self._sources]
+        state = vars(self) | {"_held": None, "_holding": None, "_sources": sources}
         if self.options.fit and isinstance(self._held, MemoryTable):
             state["_held"] = MemoryTable(self._held.name, self._held.rows)
         # These may be URLs with passwords.
@@ -67,7 +72,24 @@ class SourceTable:
         )
         return shared
 
-    def open(self, progress: Progress) -> Table:
+    def first_table(self, progress: Progress) -> Table:
+        """To load from."""
+        if self._holding is None:
+            return self._open(progress)
+        options = self.options
+        costs = (cost for cost in (options.cost_fp, options.cost_fn) if cost and typed_number(cost) is None)
+        uses_other_columns = bool(options.where or options.by or any(costs))
+        if (self._holding.expects_more and uses_other_columns) or self._holding.table(self._key, self._fingerprints):
+            return self.reopen(progress)
+        return self._open(progress)
+
+    @property
+    def _key(self) -> object:
+        """All that the table depends on."""
+        options = self.options
+        return (*self._sources, options.sheet, options.encoding, options.join_on, options.positive)
+
+    def _open(self, progress: Progress) -> Table:
         """A new table, with its nested fields as columns and its labels joined on."""
         tables = [source.open(self.options, progress) for source in self._sources]
         for table in tables:
@@ -83,8 +105,16 @@ class SourceTable:
         self.check_unchanged()
         with self._lock:
             if self._held is None:
-                self._held = self.open(progress)
+                self._held = self._open(progress) if self._holding is None else self._from(self._holding, progress)
             return self._held
+
+    def _from(self, holding: Holding, progress: Progress) -> Table:
+        table = holding.table(self._key, self._fingerprints)
+        if table is None:
+            table = self._open(progress)
+            table = table if isinstance(table, MemoryTable) else HeldTable(table)
+            holding.hold(self._key, self._fingerprints, table)
+        return table
 
     def hold(self, table: Table) -> None:
         """Keep a table that opening the source would not give again."""

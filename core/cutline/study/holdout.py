@@ -23,7 +23,7 @@ def holdouts_for(datasets: list[Dataset], holdout: Source, request: Request, pro
     options = reading.spelled_out(request.options)
     try:
         if request.labels is None or _has_own_labels(holdout, reading, options, progress):
-            opened = open_datasets(holdout, None, replace(options, join_on=None), None, progress)
+            opened = open_datasets(holdout, None, replace(options, join_on=None), None, progress, request.holding)
         else:
             opened = _joined(holdout, request.labels, options, progress)
     except Question as question:

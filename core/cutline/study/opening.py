@@ -29,7 +29,7 @@ def open_study(request: Request, progress: Progress | None = None) -> Study:
     recorded = Baseline.of_record(options.baseline) if options.baseline and names_a_file(options.baseline) else None
 
     by_source = [
-        open_datasets(source, request.labels, options, earlier, progress)
+        open_datasets(source, request.labels, options, earlier, progress, request.holding)
         for source, earlier in zip_longest(request.sources, request.readings)
     ]
     by_source = [_in_order(of_source, request.model_names) for of_source in by_source]

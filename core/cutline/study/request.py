@@ -12,6 +12,7 @@ from cutline.base.text import listed, quoted
 from cutline.columns.reading import Reading
 from cutline.datasets.engine.address import EngineSource
 from cutline.datasets.generated import GeneratedSource
+from cutline.datasets.holding import Holding
 from cutline.datasets.recipe import Recipe
 from cutline.datasets.sources import sample_source, source_for
 from cutline.tables.source import Source
@@ -29,6 +30,8 @@ class Request:
     """How each source was read before, if it is being opened again."""
     model_names: tuple[str, ...] = ()
     """The order in which a saved decision had its models, and so their thresholds."""
+    holding: Holding | None = None
+    """Without it, no column stays in memory."""
 
     @classmethod
     def of(cls, names: Sequence[str | os.PathLike[str] | Source], options: Options) -> "Request":
@@ -94,6 +97,12 @@ class Request:
     def now(self, progress: Progress) -> "Request":
         """For the rows that the sources hold by now."""
         return replace(self, sources=tuple(source.now(progress) for source in self.sources))
+
+    def for_exploring(self) -> "Request":
+        """Holding each column from its first use, unless the rows are about to change."""
+        if self.holding is not None or self.is_followed:
+            return self
+        return replace(self, holding=Holding(expects_more=True))
 
     @property
     def inputs(self) -> list[Source]:

@@ -35,7 +35,7 @@ def baseline_in(study: Study, typed: str, progress: Progress) -> tuple[Baseline,
     score = marked_lower(name, reading.columns) if limit.is_ceiling else name
     options = replace(reading.spelled_out(request.options), score=(score,), fit=(), lower_is_positive=False)
     try:
-        datasets = open_datasets(request.sources[0], request.labels, options, None, progress)
+        datasets = open_datasets(request.sources[0], request.labels, options, None, progress, request.holding)
     except CutlineError as error:
         raise CutlineError(f"--baseline {quoted(typed)}: {error}".replace("--score", "--baseline")) from None
     if len(datasets) > 1:

@@ -1,11 +1,9 @@
 """Text with few distinct values, held as codes. That takes a quarter of the room, and each value is judged once."""
 
-from collections.abc import Callable
+from typing import cast
 
 import numpy as np
 import polars as pl
-
-from cutline.ranking.sorting import Array
 
 _VALUES_TRIED = 4000
 _FEW = 0.25
@@ -25,16 +23,25 @@ def is_coded(values: pl.Series) -> bool:
     return isinstance(values.dtype, pl.Categorical | pl.Enum)
 
 
-def by_value(values: pl.Series, judge: Callable[[pl.Series], Array]) -> Array:
-    """What `judge` gives for these values as text. It is asked only about those that differ."""
-    distinct = values.unique()
-    verdicts = judge(distinct.cast(pl.String))
-    codes = _codes(distinct)
-    by_code = np.zeros(codes.max(initial=0) + 1, verdicts.dtype)
-    by_code[codes] = verdicts
-    return by_code.take(_codes(values))
+class Distinct:
+    """The values that occur in a coded column, null among them."""
+
+    def __init__(self, values: pl.Series) -> None:
+        distinct = values.unique()
+        self.text = distinct.cast(pl.String)
+        self._codes = _codes(distinct).to_numpy()
+        self._values = values
+
+    def for_each_row(self, results: pl.Series) -> pl.Series:
+        """From a result for each of `text`."""
+        positions = np.zeros(self._codes.max(initial=0) + 1, np.uint32)
+        positions[self._codes] = np.arange(len(self._codes))
+        return results.gather(positions).gather(_codes(self._values))
 
 
-def _codes(values: pl.Series) -> Array:
-    """Null is 0."""
-    return (values.to_physical().cast(pl.UInt32) + 1).fill_null(0).to_numpy()
+def _codes(values: pl.Series) -> pl.Series:
+    """Null comes after the highest."""
+    codes = values.to_physical().cast(pl.UInt32)
+    if not codes.has_nulls():
+        return codes
+    return codes.fill_null(cast(int, codes.max() or 0) + 1)

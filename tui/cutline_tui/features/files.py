@@ -2,6 +2,7 @@
 
 import glob
 import os
+from dataclasses import replace
 from functools import partial
 
 from cutline.base.errors import CutlineError
@@ -47,7 +48,7 @@ def _request_for(name: str) -> Request:
 
 
 async def _reload(host: Host) -> None:
-    await host.session.reopen(host.view, host.view.study.request_again())
+    await host.session.reopen(host.view, replace(host.view.study.request_again(), holding=None))
 
 
 OPEN = Key("o", "Open a file", _ask, "open", opens_form=True)

@@ -23,13 +23,13 @@ def first_view(request: Request, progress: Progress) -> View:
 
         study = first_study(request, progress)
     else:
-        study = open_study(request, progress)
+        study = open_study(request.for_exploring(), progress)
     return _warmed(View.of(decide(study)), progress)
 
 
 def reloaded_view(view: View, request: Request, progress: Progress) -> View:
     """Other rows or settings under the same rules, for the models that are still there."""
-    study = _read_again(request.now(progress), progress)
+    study = _read_again(request.now(progress).for_exploring(), progress)
     return _following(view, carried_over(view.decision, study, progress), progress)
 
 
@@ -62,7 +62,7 @@ def grown_view(view: View, study: Study, progress: Progress) -> View:
 
 def opened_view(view: View, request: Request, progress: Progress) -> View:
     """Other data or columns, with as much of the user's work as applies to them."""
-    study = _with_what_applies(view, request.now(progress), progress)
+    study = _with_what_applies(view, request.now(progress).for_exploring(), progress)
     decision = carried_over(view.decision, study, progress)
     for index, start in enumerate(starting(study).choices):
         choice = decision.choices[index]

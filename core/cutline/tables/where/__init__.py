@@ -13,8 +13,8 @@ from cutline.ranking.sorting import Array
 from cutline.tables.table import Batch, Table
 from cutline.tables.where.evaluating import Evaluator
 from cutline.tables.where.syntax import parse
-from cutline.tables.where.tree import Misfit, column_names
-from cutline.tables.where.values import Origin, trimmed
+from cutline.tables.where.tree import Misfit, column_names, names_used_as_written
+from cutline.tables.where.values import Kind, Origin, trimmed
 
 __all__ = ["RowFilter", "sql_name", "sql_text", "trimmed"]
 
@@ -39,10 +39,14 @@ class RowFilter:
         self.condition = (condition or "").strip()
         self.columns: dict[str, str] = {}
         """The table's column for each name in the condition."""
+        self.numeric: set[str] = set()
+        """The columns whose spelling cannot matter, so that a format may parse them as it reads."""
         if self.condition:
             self._tree = parse(self.condition)
             self.columns = self._find_columns()
             self._origins = {name: Origin(table, column) for name, column in self.columns.items()}
+            spelled = {self.columns[name] for name in names_used_as_written(self._tree)}
+            self.numeric = {each.column for each in self._origins.values() if each.head.looks is Kind.NUMBER} - spelled
             self.mask(table.head)
 
     def mask(self, batch: Batch) -> Array:

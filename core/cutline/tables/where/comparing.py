@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import polars as pl
 
 from cutline.tables.where import moments
-from cutline.tables.where.tree import Misfit
-from cutline.tables.where.values import EXACT_IN_A_FLOAT, Kind, Value
+from cutline.tables.where.tree import EXACT_IN_A_FLOAT, Misfit
+from cutline.tables.where.values import Kind, Value
 
 _Test = Callable[[pl.Series, pl.Series], pl.Series]
 

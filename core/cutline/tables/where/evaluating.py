@@ -6,10 +6,12 @@ from functools import reduce
 
 import polars as pl
 
+from cutline.base.errors import CutlineError
+from cutline.tables.coding import Distinct, is_coded
 from cutline.tables.table import Batch
 from cutline.tables.where.comparing import compared
 from cutline.tables.where.functions import calculated, called, cast, same_length
-from cutline.tables.where.tree import Form, Misfit, Node
+from cutline.tables.where.tree import Form, Misfit, Node, column_names
 from cutline.tables.where.values import FITS_128_BITS, Kind, Numbers, Origin, Value
 
 _CONSTANTS = (Form.NUMBER, Form.TEXT, Form.BOOLEAN, Form.NULL)
@@ -19,10 +21,28 @@ class Evaluator:
     """Reads each column once, however often the condition names it."""
 
     def __init__(self, origins: Mapping[str, Origin], batch: Batch) -> None:
+        self._origins = origins
+        self._batch = batch
         self._columns = {name: Value(batch[origin.column], origin, batch) for name, origin in origins.items()}
+        self._coded = {name for name, value in self._columns.items() if is_coded(value.series)}
 
     def truth(self, node: Node) -> pl.Series:
         """True, false or null, by SQL's logic of three values."""
+        names = column_names(node) if self._coded else []
+        if len(names) == 1 and names[0] in self._coded:
+            return self._truth_by_value(node, *names)
+        return self._truth(node)
+
+    def _truth_by_value(self, node: Node, name: str) -> pl.Series:
+        origin = self._origins[name]
+        values = Distinct(self._columns[name].series)
+        once_each = Batch({origin.column: values.text}, len(values.text), numbering=0)
+        try:
+            return values.for_each_row(Evaluator({name: origin}, once_each).truth(node))
+        except CutlineError:
+            return self._truth(node)  # Which names the row.
+
+    def _truth(self, node: Node) -> pl.Series:
         match node.form:
             case Form.AND:
                 return reduce(operator.and_, map(self.truth, node.parts))

@@ -9,8 +9,8 @@ import polars as pl
 from cutline.base.text import quoted
 from cutline.tables.numbers import NumberReader
 from cutline.tables.where.moments import ORDERS, Moments, with_year_first, written_moments
-from cutline.tables.where.tree import Misfit
-from cutline.tables.where.values import EXACT_IN_A_FLOAT, FITS_128_BITS, Kind, Numbers, Value
+from cutline.tables.where.tree import EXACT_IN_A_FLOAT, Misfit
+from cutline.tables.where.values import FITS_128_BITS, Kind, Numbers, Value
 
 
 def _names(text: str) -> frozenset[str]:

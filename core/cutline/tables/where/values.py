@@ -13,9 +13,8 @@ from cutline.tables.numbers import NumberReader, as_text, is_missing, why_unread
 from cutline.tables.table import Batch, Table
 from cutline.tables.where import moments
 from cutline.tables.where.moments import Moments
-from cutline.tables.where.tree import Misfit
+from cutline.tables.where.tree import EXACT_IN_A_FLOAT, Misfit
 
-EXACT_IN_A_FLOAT = 2.0**53
 FITS_128_BITS = 1e38
 _TRUTHS = {"true": True, "false": False}
 _ANY_DAY = "1970-01-01 "

@@ -1,0 +1,151 @@
+"""A column is read once, and what is held gives the same answers as the file."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import polars as pl
+import pytest
+
+import cutline
+from cutline import CutlineError
+from cutline.base import memory
+from cutline.base.options import Options
+from cutline.study.opening import open_study
+from cutline.study.request import Request
+from cutline.tables import held
+from cutline.tables.formats.delimited.reader import DelimitedTable
+from cutline.tables.formats.file import File
+from cutline.tables.held import HeldTable
+from cutline.tables.table import Batch, Table
+
+ROWS = 12_000
+
+
+@pytest.fixture(autouse=True)
+def predictions(monkeypatch):
+    monkeypatch.setattr(File.pieces, "__defaults__", (100_000,))
+    random = np.random.default_rng(0)
+    frame = pl.DataFrame({
+        "label": random.choice(["yes", "no", ""], ROWS, p=[0.3, 0.6, 0.1]),
+        "score": random.random(ROWS),
+        "region": random.choice(["north", " south ", "", "NA"], ROWS),
+        "amount": [f"{each:.2f}" for each in random.lognormal(3, 1, ROWS)],
+        "tier": random.choice(["1", "2.0", "3", ""], ROWS),
+    })  # fmt: skip
+    frame.write_csv("p.csv", quote_style="never")
+    return frame
+
+
+@pytest.fixture
+def passes(monkeypatch):
+    """The columns of each pass over a file."""
+    found = []
+    batches = DelimitedTable.batches
+    monkeypatch.setattr(DelimitedTable, "batches", lambda self, *asked: found.append(asked[0]) or batches(self, *asked))
+    return found
+
+
+def explored(**options):
+    return open_study(Request.of(["p.csv"], Options(**options)).for_exploring())
+
+
+def again(study, **options):
+    return open_study(study.request_again(replace(study.request.options, **options)))
+
+
+def facts(model):
+    return model.left_out, model.at(0.5).counts, model.roc_auc, model.unlabelled_at(0.5)
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("region = 'north'", "region = 'south' or region is null"),
+        ("region != 'NA'", "not region like 'n%' and score > 0.25"),
+        ("amount > 20", "amount between 5 and 50.5"),
+        ("amount like '2%'", "amount < 25"),
+        ("tier = '2.0'", "tier in (2, 3)"),
+        ("tier > 1 and region = 'north'", "tier = 1 or region is not null"),
+    ],
+)
+def test_a_second_filter_reads_nothing(first, second, passes):
+    study = explored(where=first)
+    passes.clear()
+    (model,) = again(study, where=second).models
+    assert passes == []
+    assert facts(model) == facts(cutline.load("p.csv", where=second))
+
+
+def test_spelling_is_not_lost_to_an_earlier_comparison(predictions):
+    (model,) = again(explored(where="amount > 20"), where="amount like '%.50'").models
+    assert model.rows + model.skipped == predictions["amount"].str.ends_with(".50").sum()
+
+
+def test_a_cost_and_a_slice_use_what_a_filter_read(passes):
+    study = explored(where="amount > 1 and region != 'west'")
+    passes.clear()
+    study = again(study, where=None, cost_fp="1", cost_fn="amount", by="region")
+    assert passes == []
+    fresh = cutline.load("p.csv", cost_fp=1, cost_fn="amount").slices("region")
+    assert {name: facts(part.evaluation) for name, part in study.slices(0, "region").items()} == {
+        name: facts(part.evaluation) for name, part in fresh.items()
+    }
+
+
+def test_python_slices_a_column_again_from_memory(passes):
+    evaluation = cutline.load("p.csv")
+    evaluation.slices("region")
+    passes.clear()
+    assert list(evaluation.slices("region")) == ["NA", "north", "south", "(missing)"]
+    assert passes == []
+
+
+def test_a_plain_load_and_a_report_hold_nothing(passes):
+    for study in (explored(), open_study(Request.of(["p.csv"], Options(where="tier = 1")))):
+        passes.clear()
+        again(study)
+        assert len(passes) == 1
+
+
+def test_a_changed_file_is_read_afresh(predictions):
+    study = explored(where="score > 0.5")
+    predictions.head(7000).write_csv("p.csv")
+    assert facts(again(study).models[0]) == facts(cutline.load("p.csv", where="score > 0.5"))
+
+
+def test_a_bad_value_in_a_held_column_is_found_on_its_line(predictions):
+    predictions[9000, "tier"] = "x1"
+    predictions.write_csv("p.csv")
+    with pytest.raises(CutlineError, match='line 9,002: column "tier" holds "x1"'):
+        again(explored(where="tier = '1'"), where="tier > 1")
+
+
+def test_what_does_not_fit_is_read_again(passes, monkeypatch):
+    monkeypatch.setattr(held, "_BYTES_BETWEEN_CHECKS", 0)
+    monkeypatch.setattr(memory, "available", lambda: 200_000)
+    study = explored(where="region = 'north'")
+    passes.clear()
+    assert facts(again(study).models[0]) == facts(study.models[0])
+    assert len(passes) == 1
+
+
+class Uneven(Table):
+    """Each pass cuts the rows at other places."""
+
+    name, columns, notes = "uneven", ["a", "b"], []
+
+    def batches(self, columns, numeric=()):
+        for start, stop in pairwise([0, 3, 3, 10] if columns == ["a"] else [0, 1, 7, 10]):
+            yield Batch({name: pl.Series(range(start, stop), dtype=int) for name in columns}, stop - start, start)
+
+
+def test_columns_from_different_passes_line_up():
+    table = HeldTable(Uneven())
+    next(table.batches(["a"]))  # A pass that is given up holds nothing.
+    for name in "ab":
+        list(table.batches([name]))
+    rows = [
+        row for batch in table.batches(["a", "b"]) for row in zip(batch.places, batch["a"], batch["b"], strict=True)
+    ]
+    assert rows == [(each, each, each) for each in range(10)]
