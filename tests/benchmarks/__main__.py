@@ -15,6 +15,7 @@ SECTIONS = (
     "periods",
     "following",
     "formats",
+    "corners",
     "features",
     "scale",
     "engines",

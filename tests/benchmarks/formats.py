@@ -15,7 +15,7 @@ def compressed(compress):
     return lambda table, path: Path(path).write_bytes(compress(table.write_csv().encode()))
 
 
-# JSON is read with its whole schema, as it must be to find keys that first appear late.
+# A JSON document is read with its whole schema, as it must be to find keys that first appear late.
 FORMATS = {
     "csv": (pl.DataFrame.write_csv, pl.read_csv),
     "semicolons.csv": (
@@ -26,7 +26,7 @@ FORMATS = {
     "csv.zst": (compressed(zstd.compress), pl.read_csv),
     "parquet": (pl.DataFrame.write_parquet, pl.read_parquet),
     "arrow": (pl.DataFrame.write_ipc, pl.read_ipc),
-    "jsonl": (pl.DataFrame.write_ndjson, lambda path: pl.read_ndjson(path, infer_schema_length=None)),
+    "jsonl": (pl.DataFrame.write_ndjson, pl.read_ndjson),
     "json": (pl.DataFrame.write_json, lambda path: pl.read_json(path, infer_schema_length=None)),
     "xlsx": (pl.DataFrame.write_excel, pl.read_excel),
     "npz": (lambda table, path: np.savez(path, **table.to_dict()), lambda path: pl.DataFrame(dict(np.load(path)))),

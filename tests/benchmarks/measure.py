@@ -14,6 +14,7 @@ from tests.data import predictions
 from tests.terminal import CUTLINE, LEAVE_SCREEN, LEFT, RIGHT, Terminal
 
 BASELINE = [sys.executable, str(Path(__file__).with_name("baseline_app.py"))]
+FLOOR = [sys.executable, str(Path(__file__).with_name("floor_app.py"))]
 FULL_SCREEN = r"AUC\D{0,12}[01]\.\d[\s\S]*[\u2801-\u28ff]"
 # A child's peak memory starts from its parent's, so a small process in between does the measuring.
 _METER = """

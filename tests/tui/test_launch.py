@@ -76,7 +76,7 @@ def test_start_up_imports_neither_scikit_learn_nor_scipy_and_explore_returns_the
 import sys
 from cutline_tui import explore
 from cutline_tui.cli import run_command
-run_command(["p.csv"])
+run_command([])
 point = explore([0, 1, 1], [0.1, 0.4, 0.8])
 print("point", point.tp, {"sklearn", "scipy", "pandas", "ibis"} & set(sys.modules))
 """

@@ -36,6 +36,8 @@ _FEWEST_FOLDS = 2
 _ENOUGH_TO_SET_ASIDE = 10
 """Boosting sets a tenth of each class aside to know when to stop."""
 _MAX_CATEGORIES = 50
+ROWS_FOR_A_TREE = 30_000
+"""Each of a forest's trees draws at most this many, or a large table would take hours."""
 _LARGEST_FEATURE = 1e30
 """Trees work in float32, so anything larger counts as missing."""
 
@@ -228,4 +230,6 @@ def _pipeline(kind: str, is_numeric: Array, truth: Array) -> Pipeline:
     model = _MODELS[kind]()
     if kind == "boosting" and min(truth.sum(), (~truth).sum()) < _ENOUGH_TO_SET_ASIDE:
         model.set_params(early_stopping=False)
+    if kind == "forest" and len(truth) > ROWS_FOR_A_TREE:
+        model.set_params(max_samples=ROWS_FOR_A_TREE)
     return make_pipeline(ColumnTransformer(steps), model)

@@ -6,10 +6,13 @@ from typing import TYPE_CHECKING
 from cutline.base.options import Options
 from cutline.base.progress import Progress
 from cutline.datasets.recipe import Recipe
+from cutline.datasets.sources import sample_names
 from cutline.tables.source import Source
 
 if TYPE_CHECKING:
     from cutline.tables.table import Table
+
+_DEFAULT_SAMPLE = "cats-and-lions"
 
 
 @dataclass(eq=False)
@@ -26,8 +29,18 @@ class GeneratedSource(Source):
         return [f"generated_{'_'.join(words)}.csv"]
 
     def open(self, options: Options, progress: Progress) -> "Table":
+        if self.recipe == Recipe():
+            return self._as_shipped()
         progress.report("Generating data and fitting a model")
         from cutline.datasets.generator import generate
         from cutline.tables.table import MemoryTable
 
         return MemoryTable.of(self.name, generate(self.recipe))
+
+    def _as_shipped(self) -> "Table":
+        """The default data is a sample too, which spares the first launch scikit-learn."""
+        import polars as pl
+
+        from cutline.tables.table import MemoryTable
+
+        return MemoryTable.of(self.name, pl.read_csv(sample_names()[_DEFAULT_SAMPLE].read_bytes()))

@@ -1,6 +1,11 @@
+import polars as pl
 import pytest
+from polars.testing import assert_frame_equal
 
 import cutline
+from cutline.base.options import Options
+from cutline.base.progress import Progress
+from cutline.datasets.generated import GeneratedSource
 from cutline.datasets.generator import generate
 from cutline.datasets.recipe import Recipe
 from tests.data import cells
@@ -10,6 +15,11 @@ def test_the_default_data():
     evaluation = cutline.load()
     assert cells(evaluation.at(0.5)) == (158, 36, 37, 174)
     assert (evaluation.roc_auc, evaluation.average_precision) == pytest.approx((0.904029, 0.901502), abs=1e-6)
+
+
+def test_the_default_data_is_shipped_as_it_would_be_generated():
+    shipped = GeneratedSource(Recipe()).open(Options(), Progress())
+    assert_frame_equal(pl.DataFrame(shipped.rows.columns), generate(Recipe()), rel_tol=1e-9, abs_tol=0)
 
 
 def test_rare_positives_sink_pr_and_leave_roc():
