@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
 from cutline.columns.classes import NONE, class_key
@@ -29,10 +30,16 @@ class _Spellings:
     keys: Collection[str]
     values: list[object] = field(default_factory=list)
 
-    def found_in(self, column: pl.Series) -> pl.Series:
-        candidates = pl.Series(self.values, dtype=column.dtype)
-        found = column == candidates if len(self.values) == 1 else column.is_in(candidates.implode())
-        return found.fill_null(False) if found.has_nulls() else found
+    def found_in(self, column: pl.Series) -> Array:
+        if not self.values:
+            return np.zeros(len(column), bool)
+        if len(self.values) > 1:
+            found = column.is_in(pl.Series(self.values, dtype=column.dtype).implode())
+        elif column.dtype.is_numeric() and not column.has_nulls():
+            return np.asarray(column.to_numpy() == self.values[0])
+        else:
+            found = column == pl.Series(self.values, dtype=column.dtype)
+        return (found.fill_null(False) if found.has_nulls() else found).to_numpy()
 
 
 class ClassReader:
@@ -61,13 +68,15 @@ class ClassReader:
         sides = self._spellings.setdefault(values.dtype, [_Spellings(keys) for keys in self._keys])
 
         chosen, other = (side.found_in(values) for side in sides)
-        unfamiliar = ~(chosen | other)
-        if unfamiliar.any():
-            for value in values.filter(unfamiliar).unique():
-                self._learn(value, sides)
-            chosen, other = (side.found_in(values) for side in sides)
         known = chosen | other
-        return Membership(chosen.to_numpy(), None if known.all() else known.to_numpy())
+        if known.all():
+            return Membership(chosen, None)
+        unfamiliar = values.filter(pl.Series(~known)) if known.any() else values
+        for value in unfamiliar.unique().to_list():
+            self._learn(value, sides)
+        chosen, other = (side.found_in(values) for side in sides)
+        known = chosen | other
+        return Membership(chosen, None if known.all() else known)
 
     def _learn(self, value: object, sides: list[_Spellings]) -> None:
         key = class_key(value)

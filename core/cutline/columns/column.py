@@ -1,5 +1,6 @@
 """What a column's values are like, in the rows of an excerpt."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -17,6 +18,7 @@ FEW_VALUES = 50
 _GLIMPSE_ROWS = 12
 _PREVIEWED_VALUES = 6
 _FEWEST_IDS = 5
+_COULD_BE_A_NUMBER = re.compile(r"(?i)^\D{0,30}(\d|inf)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +35,8 @@ class Column:
 
     @cached_property
     def distinct(self) -> pl.Series:
-        return as_text(self.values).drop_nulls().unique(maintain_order=True)
+        distinct = as_text(self.values).unique(maintain_order=True)
+        return distinct.drop_nulls() if distinct.has_nulls() else distinct
 
     @cached_property
     def glimpse(self) -> frozenset[str]:
@@ -97,11 +100,17 @@ class Column:
     @cached_property
     def numbers(self) -> Array | None:
         """NaN where missing. None unless most of its values are numbers."""
-        if self.values.dtype == pl.Boolean:
+        if self.values.dtype == pl.Boolean or self._has_only_words():
             return None
         numbers, unread = NumberReader().read(self.values)
         mostly_numbers = len(unread) < np.count_nonzero(~np.isnan(numbers))
         return numbers.astype(np.float64) if mostly_numbers else None
+
+    def _has_only_words(self) -> bool:
+        """Quicker than trying every spelling of a number."""
+        if self.values.dtype != pl.String or _COULD_BE_A_NUMBER.match(str(self.values.first())):
+            return False
+        return not self.values.str.contains(_COULD_BE_A_NUMBER.pattern).any()
 
     @cached_property
     def known(self) -> Array:

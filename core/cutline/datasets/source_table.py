@@ -135,6 +135,9 @@ class SourceTable:
         return [source.fingerprint() for source in self._sources]
 
     def keep_previews(self, excerpt: Excerpt) -> None:
+        if excerpt.is_whole_table:
+            self._columns = list(excerpt.columns.values())
+            return
         # Gathering copies the rows. A slice would keep the whole table alive.
         every_row = pl.int_range(excerpt.rows.size, eager=True, dtype=pl.UInt32)
         self._columns = [replace(column, values=column.values.gather(every_row)) for column in excerpt.columns.values()]

@@ -11,7 +11,7 @@ from cutline.base.threads import in_parallel
 from cutline.ranking.ranking import ClassScores, Ranking
 from cutline.ranking.sorting import Array, sorted_distinct
 
-CHUNK = 1 << 15  # Small enough that a chunk's arrays stay in cache.
+CHUNK = 1 << 16  # Small enough that a chunk's arrays stay in cache.
 _MERGE_BELOW = 3  # Scores for each value. With more, a search for each value is quicker.
 
 
@@ -28,12 +28,8 @@ class Steps:
     negatives_from: Array
     negatives_above: Array
     """The indexes from which the negative scores make up `fp` and `fp_above`."""
-
-    @property
-    def gain(self) -> Array:
-        """The mass of the positives that have exactly this score."""
-        gain: Array = self.tp - self.tp_above
-        return gain
+    gain: Array
+    """The mass of the positives that have exactly this score."""
 
 
 def sum_over_steps(ranking: Ranking, *terms: Callable[[Steps], Array]) -> list[float]:
@@ -75,6 +71,7 @@ def steps_between(ranking: Ranking, start: int, stop: int) -> Steps:
         positive_edges=edges,
         negatives_from=left,
         negatives_above=right,
+        gain=tp[:-1] - tp[1:],
     )
 
 

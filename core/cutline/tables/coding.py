@@ -5,16 +5,17 @@ from typing import cast
 import numpy as np
 import polars as pl
 
-_VALUES_TRIED = 4000
+_VALUES_TRIED = 1000
 _FEW = 0.25
+_LONGEST_NAME = 60
 
 
 def coded(values: pl.Series) -> pl.Series:
     """Any other values are given back as they are."""
     if values.dtype != pl.String:
         return values
-    tried = values.gather_every(1 + len(values) // _VALUES_TRIED)
-    if tried.n_unique() > _FEW * len(tried):
+    tried = values.head(_VALUES_TRIED)
+    if len(str(tried.first())) > _LONGEST_NAME or tried.n_unique() > _FEW * len(tried):
         return values
     return values.cast(pl.Categorical(pl.Categories("cutline")))
 

@@ -35,7 +35,8 @@ class Batch:
 
     def __getitem__(self, name: str) -> pl.Series:
         # Polars reads names such as * and ^a$ as patterns, so no series goes by its user's name.
-        return self.columns[name].alias("value")
+        values = self.columns[name]
+        return values if values.name == "value" else values.alias("value")
 
     @property
     def places(self) -> Array:
@@ -61,7 +62,8 @@ class Batch:
 
     def between(self, start: int, stop: int, columns: Iterable[str]) -> "Batch":
         """A slice of some columns, which copies nothing."""
-        sliced = {name: self[name][start:stop] for name in columns}
+        is_all = stop - start == self.size
+        sliced = {name: self[name] if is_all else self[name].slice(start, stop - start) for name in columns}
         if isinstance(self.numbering, int):
             return Batch(sliced, stop - start, self.numbering + start)
         return Batch(sliced, stop - start, self.numbering[start:stop])
@@ -78,10 +80,10 @@ def concatenated(batches: Iterable[Batch], columns: Sequence[str]) -> Batch:
     if not found:
         empty = {name: pl.Series([], dtype=pl.String) for name in columns}
         return Batch(empty, size=0, numbering=0)
-    merged = {name: _stacked([batch[name] for batch in found]) for name in columns}
     size = sum(batch.size for batch in found)
     if len(found) == 1:
-        return Batch(merged, size, found[0].numbering)
+        return found[0].between(0, size, columns)
+    merged = {name: _stacked([batch[name] for batch in found]) for name in columns}
     return Batch(merged, size, np.concatenate([batch.places for batch in found]))
 
 

@@ -130,9 +130,9 @@ class File:
             stream = self._as_utf8(streams.decompressed, encoding)
             total = self.size
             is_first = True
-            while text := stream.read(min(size, _FIRST_PIECE) if is_first else size):
-                rest_of_line = stream.readline(MAX_LINE)
-                text += rest_of_line
+            read = _read_without_copying if stream is streams.stored else _read_to_line_end
+            while text := read(stream, least := min(size, _FIRST_PIECE) if is_first else size):
+                is_too_long = len(text) - least == MAX_LINE
                 if is_first:
                     is_first = False
                     text = text.removeprefix(codecs.BOM_UTF8)
@@ -142,7 +142,7 @@ class File:
                         return
                     if text.count(b"\0", 0, _ZEROS_SOUGHT_IN) > _MAX_ZEROS:
                         raise self._not_text(encoding)
-                if len(rest_of_line) == MAX_LINE:
+                if is_too_long:
                     raise line_too_long(self.name)
                 yield Piece(text, streams.stored.tell() / total)
 
@@ -205,6 +205,19 @@ def read_all(name: str, stream: IO[bytes]) -> bytes:
         memory.require(name, 2 * len(step))
         held.write(step)
     return held.getvalue()
+
+
+def _read_to_line_end(stream: IO[bytes], least: int) -> bytes:
+    return stream.read(least) + stream.readline(MAX_LINE)
+
+
+def _read_without_copying(stream: IO[bytes], least: int) -> bytes:
+    """The same, for a stream that can jump ahead to look for the end."""
+    start = stream.tell()
+    stream.seek(start + least)
+    rest_of_line = stream.readline(MAX_LINE)
+    stream.seek(start)
+    return stream.read(least + len(rest_of_line))
 
 
 def unreadable(name: str, error: OSError) -> CutlineError:

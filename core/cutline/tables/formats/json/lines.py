@@ -13,8 +13,8 @@ from cutline.base.progress import Progress
 from cutline.base.threads import in_parallel
 from cutline.ranking.sorting import Array
 from cutline.tables.coding import coded, is_coded
-from cutline.tables.formats.file import MIB, File
-from cutline.tables.formats.json.parsing import LineParser
+from cutline.tables.formats.file import MIB, File, Piece
+from cutline.tables.formats.json.parsing import Attempt, LineParser
 from cutline.tables.formats.json.scan import Lines
 from cutline.tables.table import HEAD_ROWS, Batch, Table, column_names, concatenated
 from cutline.tables.unpacking import is_record
@@ -55,8 +55,7 @@ class LinesTable(Table):
 
     def _read_through(self, progress: Progress) -> None:
         kept_bytes = 0.0
-        pieces = self._file.pieces(self._encoding)
-        for attempt, fraction in in_parallel(lambda piece: (self._parser.attempt(piece.text), piece.fraction), pieces):
+        for attempt, fraction in self._first_attempts():
             first_line = self._first_lines[-1]
             fields = _fields_of(self._parser.finish(attempt, first_line))
             self._note_longest_lists(fields, attempt.lines)
@@ -69,6 +68,15 @@ class LinesTable(Table):
             self._first_lines.append(first_line + attempt.lines.total)
             self.expected_rows += len(attempt.lines)
             progress.report(f"Reading {self.name}: {self.expected_rows:,} rows", fraction)
+
+    def _first_attempts(self) -> Iterator[tuple[Attempt, float]]:
+        def attempt(piece: Piece) -> tuple[Attempt, float]:
+            return self._parser.attempt(piece.text), piece.fraction
+
+        pieces = self._file.pieces(self._encoding)
+        # The first block goes by itself, so that the rest have a schema to start from.
+        yield from map(attempt, islice(pieces, 1))
+        yield from in_parallel(attempt, pieces)
 
     def _note_longest_lists(self, fields: dict[Path, pl.Series], lines: Lines) -> None:
         for path, values in fields.items():

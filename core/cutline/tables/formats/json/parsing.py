@@ -18,6 +18,7 @@ from cutline.tables.formats.file import File
 from cutline.tables.formats.json.scan import FOR_A_CONTAINER, FOR_A_VALUE, UNCOUNTABLE, Lines
 from cutline.tables.formats.json.schema import Shape, conformed, dtype_of, widened, width_of
 from cutline.tables.formats.json.shapes import as_row
+from cutline.tables.nested import too_deep
 from cutline.tables.table import check_width
 
 _LINES_TO_LEARN_FROM = 50
@@ -46,11 +47,11 @@ class LineParser:
 
     def attempt(self, text: bytes) -> Attempt:
         """Most of the work, which any thread may do."""
-        schema, name = self.schema, self._file.name
-        lines = Lines(name, text)
+        schema = self.schema
+        lines = Lines(text)
         frame = self._frame(lines.text, schema, len(lines))
         if frame is None and schema and b"NaN" in text:
-            lines = Lines(name, _NAN_OF_A_KEY.sub(b"null", text))
+            lines = Lines(_NAN_OF_A_KEY.sub(b"null", text))
             frame = self._frame(lines.text, schema, len(lines))
         if frame is None:
             return Attempt(lines, schema, None, np.arange(len(lines)))
@@ -117,7 +118,9 @@ class LineParser:
 def parsed(name: str, text: str, first_line: int) -> object:
     try:
         return json.loads(text)
-    except (ValueError, RecursionError) as error:
+    except RecursionError:
+        raise too_deep(name) from None
+    except ValueError as error:
         line = first_line
         if isinstance(error, json.JSONDecodeError):
             line += error.lineno - 1

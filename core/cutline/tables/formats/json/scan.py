@@ -1,39 +1,28 @@
 """What can be learnt from JSON's punctuation, before it is safe to give it to a parser."""
 
+from functools import cache
+
 import numpy as np
 
 from cutline.ranking.sorting import Array
 from cutline.tables.nested import MAX_DEPTH, too_deep
 
 _NOT_MARKS = bytes(set(range(256)) - set(b'"[]{}\n'))
-_NEWLINE, _COLON, _QUOTE, _SPACE, _BACKSLASH, _BRACE = b'\n:" \\{'
-_BRACKET_TO_BRACE = ord("{") - ord("[")
-_SAFE_FOR_A_PARSER = 200
-"""A line that opens no more brackets than this cannot overflow a stack, however they nest."""
+_NEWLINE, _COLON = b"\n:"
 
 FOR_A_VALUE = 1
 FOR_A_CONTAINER = 2
 UNCOUNTABLE = 1 << 32
-_POINTS_BY_FIRST_BYTE = np.full(256, FOR_A_VALUE)
-_POINTS_BY_FIRST_BYTE[list(b"[{")] = FOR_A_CONTAINER
-_POINTS_BY_FIRST_BYTE[ord("n")] = 0
-_POINTS_BY_FIRST_BYTE[list(b" \t\r")] = UNCOUNTABLE
 
 
 class Lines:
     """The lines of a block of JSON Lines that are not blank."""
 
-    def __init__(self, name: str, text: bytes) -> None:
-        """Refuses nesting that would overflow a parser."""
+    def __init__(self, text: bytes) -> None:
         self.text = text if text.endswith(b"\n") else text + b"\n"
-        codes = np.frombuffer(self.text, np.uint8)
-        ends = np.flatnonzero(codes == _NEWLINE)
+        ends = np.flatnonzero(np.frombuffer(self.text, np.uint8) == _NEWLINE)
         starts = np.append(0, ends[:-1] + 1)
-        openers = np.flatnonzero((codes | _BRACKET_TO_BRACE) == _BRACE)
-        if np.diff(openers.searchsorted(ends), prepend=0).max() > _SAFE_FOR_A_PARSER:
-            check_depth(name, self.text)
-
-        points = _points_by_line(codes, ends)
+        points = _points_by_line(self.text, ends)
         is_filled = ends > starts
         for index in np.flatnonzero(is_filled & (points == 0)).tolist():
             is_filled[index] = not self.text[starts[index] : ends[index]].isspace()
@@ -53,19 +42,32 @@ class Lines:
         return [self.text[start:end] for start, end in spans]
 
 
-def _points_by_line(codes: Array, ends: Array) -> Array:
-    """A key ends in a quote that is not escaped, and a colon, which may have one space on either side."""
-
-    def byte_at(offsets: Array) -> Array:
-        return codes.take(offsets, mode="clip")
-
-    colons = np.flatnonzero(codes == _COLON)
-    closing = colons - 1 - (byte_at(colons - 1) == _SPACE)
-    colons = colons[(byte_at(closing) == _QUOTE) & (byte_at(closing - 1) != _BACKSLASH)]
-    value_starts = colons + 1 + (byte_at(colons + 1) == _SPACE)
-    running = np.append(0, _POINTS_BY_FIRST_BYTE[byte_at(value_starts)].cumsum())
+def _points_by_line(text: bytes, ends: Array) -> Array:
+    """The two bytes before each colon show whether it ends a key, and the two after it what kind of value follows."""
+    colons = np.flatnonzero(np.frombuffer(text, np.uint8)[:-2] == _COLON)
+    pairs = np.ndarray(len(text) - 1, ">u2", text, strides=(1,))
+    ends_a_key, points_of_value = _meanings_of_pairs()
+    running = np.zeros(len(colons) + 1, np.int64)
+    np.cumsum(ends_a_key.take(pairs[colons - 2]) * points_of_value.take(pairs[colons + 1]), out=running[1:])
     points: Array = np.diff(running[colons.searchsorted(ends)], prepend=0)
     return points
+
+
+@cache
+def _meanings_of_pairs() -> tuple[Array, Array]:
+    """Tables by two bytes. A colon may have one space on either side, and more only makes its line look odd."""
+    ends_a_key = np.zeros((256, 256), bool)
+    ends_a_key[:, ord('"')] = True
+    ends_a_key[ord("\\"), ord('"')] = False
+    ends_a_key[ord('"'), ord(" ")] = True
+
+    by_first_byte = np.full(256, FOR_A_VALUE)
+    by_first_byte[list(b"[{")] = FOR_A_CONTAINER
+    by_first_byte[ord("n")] = 0
+    by_first_byte[list(b" \t\r")] = UNCOUNTABLE
+    points = by_first_byte.repeat(256).reshape(256, 256)
+    points[ord(" ")] = by_first_byte
+    return ends_a_key.ravel(), points.ravel()
 
 
 def is_json_lines(text: bytes) -> bool:
