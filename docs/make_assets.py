@@ -29,7 +29,7 @@ from textual.events import MouseMove
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT))
 
-from cutline_tui.cli import cli  # noqa: E402
+from cutline_tui.commands import cli  # noqa: E402
 from cutline_tui.drawing.text_report import farewell  # noqa: E402
 from cutline_tui.features.registry import KEY_GROUPS  # noqa: E402
 from docs.screen_svg import FRAMES_A_SECOND, Screen, as_svg  # noqa: E402

@@ -104,7 +104,8 @@ async def test_no_private_name_of_textuals_is_used_or_replaced():
         assert not re.search(r"textual[\w.]*(\._| import .*\b_)", source), path
         if re.search(r"class \w+\(.*(App|Screen|Widget|Container|Page|driver)", source):
             assert not private & set(re.findall(r"(?:    def |\.)(_\w+)", source)), path
-        # Another object's private attribute can only be a library's.
+        # Another object's private attribute can only be a library's. One of plotext's modules is only named.
+        source = source.replace('ModuleType("plotext._doc.doc")', "")
         assert not re.findall(r"(?<!\bself)(?<!\bos)(?<!super\(\))\._[a-z]\w*", source), path
 
 

@@ -178,3 +178,9 @@ def test_a_picture_goes_to_a_file_or_a_pipe_and_never_to_a_terminal(cutline, mon
     assert cutline("report p.csv -o p.jpg")[0] == 2 and not Path("p.jpg").exists()
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     assert "Pass -o figure.png" in cutline("report p.csv --format png")[2]
+
+
+def test_every_command_is_known_before_the_parser_is_imported():
+    from cutline_tui import cli, commands
+
+    assert {name for name in commands.cli if not name.startswith("-")} == set(cli.COMMANDS)

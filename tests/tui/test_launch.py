@@ -244,12 +244,12 @@ def test_ctrl_z_with_no_shell_to_return_to_does_not_freeze():
         assert termios.tcgetattr(terminal.fd) == terminal.modes
 
 
-def test_the_first_screen_imports_no_dialog():
+def test_the_first_screen_imports_no_dialog_and_no_parser():
     script = """
 import sys
 from cutline_tui.cli import run_command
 run_command(["p.csv"])
-print("loaded", {"cutline_tui.widgets.dialog_screens"} & set(sys.modules))
+print("loaded", {"cutline_tui.widgets.dialog_screens", "cyclopts"} & set(sys.modules))
 """
     with Terminal([sys.executable, "-c", script]) as terminal:
         terminal.wait_for(READY)

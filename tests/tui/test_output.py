@@ -113,7 +113,7 @@ def test_an_impossible_name_is_refused(name):
 @pytest.mark.parametrize(
     ("error", "words"),
     [
-        (KeyError("s3cret"), "KeyError in cutline_tui/cli.py, line "),
+        (KeyError("s3cret"), "KeyError in cutline_tui/commands.py, line "),
         (pl.exceptions.PanicException("s3cret"), "This is a bug in cutline"),
         (MemoryError(), "not enough memory"),
         (OSError(5, "Input/output error", "p.csv"), "p.csv: Input/output error"),

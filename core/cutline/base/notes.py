@@ -6,14 +6,26 @@ Code that needs to know what a note is looks at its class, never at its sentence
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import ClassVar
+from threading import Lock
+from typing import ClassVar, Self, dataclass_transform
 
 from cutline.base.text import listed, percent, plural, quoted
 
+_DEFINING = Lock()
 
+
+@dataclass_transform(frozen_default=True)
 class Note(ABC):
+    """Each kind becomes a frozen dataclass when it is first made. A launch needs few, and would feel them all."""
+
     routine: ClassVar[bool] = False
     """It only confirms what a user would expect, so it need not stand out."""
+
+    def __new__(cls, *_: object, **__: object) -> Self:
+        with _DEFINING:
+            if "__dataclass_fields__" not in vars(cls):
+                dataclass(frozen=True)(cls)
+        return super().__new__(cls)
 
     @abstractmethod
     def __str__(self) -> str: ...
@@ -22,7 +34,6 @@ class Note(ABC):
 # Reading a table
 
 
-@dataclass(frozen=True)
 class TextAboveTable(Note):
     lines: int
 
@@ -30,7 +41,6 @@ class TextAboveTable(Note):
         return f"Passed over {plural(self.lines, 'line')} of text above the table."
 
 
-@dataclass(frozen=True)
 class NumbersAsHeader(Note):
     line: int
 
@@ -38,7 +48,6 @@ class NumbersAsHeader(Note):
         return f"Line {self.line} numbers the columns, and was read as the header."
 
 
-@dataclass(frozen=True)
 class NumbersAsData(Note):
     line: int
 
@@ -46,7 +55,6 @@ class NumbersAsData(Note):
         return f"Line {self.line} was read as data, but may only number the columns. If so, name them."
 
 
-@dataclass(frozen=True)
 class FooterLeftOut(Note):
     place: str
     text: str
@@ -57,7 +65,6 @@ class FooterLeftOut(Note):
         return f"Left out {self.place}, {quoted(self.text)}, as {what}."
 
 
-@dataclass(frozen=True)
 class LinesLeftOut(Note):
     """Lines among the rows that are not data."""
 
@@ -69,7 +76,6 @@ class LinesLeftOut(Note):
         return f"Left out {plural(self.lines, self.kind)}, starting at {self.first_place}."
 
 
-@dataclass(frozen=True)
 class QuotesAsText(Note):
     routine = True
 
@@ -77,7 +83,6 @@ class QuotesAsText(Note):
         return "Quotes that do not enclose a value were read as ordinary text."
 
 
-@dataclass(frozen=True)
 class ListPerClass(Note):
     lists: tuple[str, ...]
 
@@ -85,7 +90,6 @@ class ListPerClass(Note):
         return f"Read {listed(self.lists)} as the scores of one class each."
 
 
-@dataclass(frozen=True)
 class FilesIgnored(Note):
     names: tuple[str, ...]
 
@@ -93,7 +97,6 @@ class FilesIgnored(Note):
         return f"Left out {listed(self.names)}, going by the name. Rename any that holds rows."
 
 
-@dataclass(frozen=True)
 class LinksIgnored(Note):
     names: tuple[str, ...]
 
@@ -101,7 +104,6 @@ class LinksIgnored(Note):
         return f"Did not follow {listed(self.names)}, so that no row is read twice."
 
 
-@dataclass(frozen=True)
 class SheetChosen(Note):
     sheet: str
 
@@ -109,7 +111,6 @@ class SheetChosen(Note):
         return f"Read the sheet {quoted(self.sheet)}."
 
 
-@dataclass(frozen=True)
 class PartsRead(Note):
     files: int
 
@@ -117,7 +118,6 @@ class PartsRead(Note):
         return f"Read {plural(self.files, 'file')} as one table."
 
 
-@dataclass(frozen=True)
 class InPart(Note):
     """A note on one file of a folder."""
 
@@ -128,7 +128,6 @@ class InPart(Note):
         return f"{self.part}: {self.note}"
 
 
-@dataclass(frozen=True)
 class LabelsByPosition(Note):
     file: str
 
@@ -136,7 +135,6 @@ class LabelsByPosition(Note):
         return f"Labels come from {self.file}, paired by position."
 
 
-@dataclass(frozen=True)
 class LabelsByKey(Note):
     file: str
     key: str
@@ -159,7 +157,6 @@ class OnAGuess(Note):
     """It is about a choice that an option could have made."""
 
 
-@dataclass(frozen=True)
 class Guessed(OnAGuess):
     """Each field is empty unless cutline chose it and it was not obvious."""
 
@@ -181,7 +178,6 @@ class Guessed(OnAGuess):
         return f"Took {', '.join(guesses)}."
 
 
-@dataclass(frozen=True)
 class PassedOver(OnAGuess):
     routine = True
 
@@ -197,7 +193,6 @@ class PassedOver(OnAGuess):
         return f"Passed over {', and '.join(rivals)}."
 
 
-@dataclass(frozen=True)
 class LowIsPositive(OnAGuess):
     score: str
 
@@ -205,7 +200,6 @@ class LowIsPositive(OnAGuess):
         return f"The file's own predictions flag low values of {quoted(self.score)}, so cutline does too."
 
 
-@dataclass(frozen=True)
 class OwnCut(Note):
     routine = True
 
@@ -215,7 +209,6 @@ class OwnCut(Note):
         return f"The threshold starts where the file's own {quoted(self.calls)} was cut."
 
 
-@dataclass(frozen=True)
 class WeightUnused(Note):
     routine = True
 
@@ -225,7 +218,6 @@ class WeightUnused(Note):
         return f"Rows are not weighted by {quoted(self.column)}. If they should be, pass --weight."
 
 
-@dataclass(frozen=True)
 class CountUnused(Note):
     column: str
 
@@ -233,7 +225,6 @@ class CountUnused(Note):
         return f"Each row counts once. If {quoted(self.column)} says how many it stands for, pass it to --count."
 
 
-@dataclass(frozen=True)
 class Stacked(Note):
     routine = True
 
@@ -243,7 +234,6 @@ class Stacked(Note):
         return f"Each value of {quoted(self.column)} is a model."
 
 
-@dataclass(frozen=True)
 class Pooled(Note):
     column: str
 
@@ -251,7 +241,6 @@ class Pooled(Note):
         return f"Several values of {quoted(self.column)} are counted together. To see each, slice by it (--by)."
 
 
-@dataclass(frozen=True)
 class NotALabel(Note):
     column: str
     values: tuple[str, ...]
@@ -260,7 +249,6 @@ class NotALabel(Note):
         return f"In {quoted(self.column)}, {listed(self.values, 'or')} marks a row with no label."
 
 
-@dataclass(frozen=True)
 class MissingAsClass(Note):
     routine = True
 
@@ -270,7 +258,6 @@ class MissingAsClass(Note):
         return f"Rows with no label count as {quoted(self.name)}."
 
 
-@dataclass(frozen=True)
 class AgainstTheRest(Note):
     positive: str
     others: tuple[str, ...]
@@ -279,7 +266,6 @@ class AgainstTheRest(Note):
         return f"{quoted(self.positive)} stands against the rest: {listed(self.others, limit=6)}."
 
 
-@dataclass(frozen=True)
 class Converted(Note):
     score: str
     calls: str
@@ -294,7 +280,6 @@ class Converted(Note):
 # Counting rows
 
 
-@dataclass(frozen=True)
 class Skipped(Note):
     rows: int
 
@@ -307,7 +292,6 @@ def beside_a_count(notes: Iterable[Note], unlabelled: int) -> list[Note]:
     return [note for note in notes if note != Skipped(unlabelled)]
 
 
-@dataclass(frozen=True)
 class Filtered(Note):
     condition: str
     left_out: int
@@ -316,7 +300,6 @@ class Filtered(Note):
         return f"Only rows where {self.condition}, which leaves out {self.left_out:,}."
 
 
-@dataclass(frozen=True)
 class Narrowed(Note):
     """A filter in the words of the slices that made it."""
 
@@ -329,7 +312,6 @@ class Narrowed(Note):
         return f"Only {', and '.join(self.slices)}{among}."
 
 
-@dataclass(frozen=True)
 class TrainingLeftOut(Note):
     column: str
     rows: int
@@ -339,7 +321,6 @@ class TrainingLeftOut(Note):
         return f"Left out {rows}, going by {quoted(self.column)}. To choose others, name that column in --where."
 
 
-@dataclass(frozen=True)
 class Rescaled(Note):
     prevalence: float
 
@@ -347,7 +328,6 @@ class Rescaled(Note):
         return f"Counts are rescaled to a prevalence of {percent(self.prevalence)}, with the total held fixed."
 
 
-@dataclass(frozen=True)
 class Weighted(Note):
     column: str
 
@@ -355,7 +335,6 @@ class Weighted(Note):
         return f"Counts are sums of {quoted(self.column)}."
 
 
-@dataclass(frozen=True)
 class Clustered(Note):
     routine = True
 
@@ -370,7 +349,6 @@ class Clustered(Note):
         return f"{alike}, so intervals and tests allow for {plural(self.clusters, 'cluster')}."
 
 
-@dataclass(frozen=True)
 class Fitted(Note):
     folds: int
     features: tuple[str, ...]
@@ -400,7 +378,6 @@ class Fitted(Note):
         return [f"Left out as {reason}: {listed(columns)}." for reason, columns in by_reason.items()]
 
 
-@dataclass(frozen=True)
 class CountedInBands(Note):
     bands: int
 
@@ -414,19 +391,16 @@ class CountedInBands(Note):
 # Results
 
 
-@dataclass(frozen=True)
 class OneClass(Note):
     def __str__(self) -> str:
         return "There is only one class, so the curves and some metrics are undefined."
 
 
-@dataclass(frozen=True)
 class ConstantScore(Note):
     def __str__(self) -> str:
         return "Every row has the same score, so no threshold can tell the classes apart."
 
 
-@dataclass(frozen=True)
 class RunsBackwards(Note):
     def __str__(self) -> str:
         return "AUC is below 0.5, so the scores run backwards. Check --positive and --lower-is-positive."

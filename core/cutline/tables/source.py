@@ -110,20 +110,21 @@ class PathSource(Source):
 
     def open(self, options: Options, progress: Progress) -> "Table":
         from cutline.tables.formats.file import File
-        from cutline.tables.formats.folder import read_folder
         from cutline.tables.formats.registry import read_file
 
         if not os.path.exists(self.path):
             nearest = suggestion(self.path.name, _names_in(self.path.parent))
             raise CutlineError(f"There is no file {self.name}.{nearest}")
         if self.path.is_dir():
+            from cutline.tables.formats.folder import read_folder
+
             return read_folder(self.name, self.path, options, progress)
         return read_file(File(self.name, self.path), options, progress)
 
     def _files(self) -> list[Path]:
-        from cutline.tables.formats.listing import list_folder
-
         if os.path.isdir(self.path):
+            from cutline.tables.formats.listing import list_folder
+
             return list_folder(self.name, self.path).parts
         return [self.path]
 

@@ -264,7 +264,7 @@ class _PrefixStream(io.RawIOBase):
         return True
 
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        self._position = offset + (0, self._position, self._prefix.size)[whence]
+        self._position = min(offset + (0, self._position, self._prefix.size)[whence], self._prefix.size)
         return self._position
 
     def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
