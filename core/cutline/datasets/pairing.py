@@ -22,7 +22,7 @@ from cutline.ranking.ranking import Ranking
 from cutline.ranking.rows import ScoredRows
 from cutline.ranking.sorting import Array
 from cutline.statistics.comparison import Pairs
-from cutline.tables.keys import BY_POSITION, check_unique, key_values
+from cutline.tables.keys import BY_POSITION, check_unique, comparable, key_values
 from cutline.tables.table import Batch, Table
 
 _MOSTLY = 0.7
@@ -125,7 +125,7 @@ def _stated_keys(model: Model, progress: Progress) -> pl.Series:
     table = model.shared.reopen(progress)
     column = table.find(name, "--join-on")
     cells = model.cells(column, progress)
-    keys = _keys(cells[column])
+    keys = key_values(cells[column])
     if model.score.stacked is None:
         check_unique(table, column, keys, cells)
         return keys
@@ -202,7 +202,7 @@ def _by_ids(a: Model, b: Model, columns: list[tuple[str, str]], progress: Progre
     for in_a, in_b in columns:
         if has_real_ids and says_row_number(in_a):
             return  # The ids have said that these are other cases.
-        ours, theirs = _keys(a.cells(in_a, progress)[in_a]), _keys(b.cells(in_b, progress)[in_b])
+        ours, theirs = key_values(a.cells(in_a, progress)[in_a]), key_values(b.cells(in_b, progress)[in_b])
         if not all(in_parallel(_all_distinct, (ours, theirs))):
             continue
         has_real_ids |= not says_row_number(in_a)
@@ -243,22 +243,9 @@ def _positions(model: Model, progress: Progress) -> pl.Series:
     return pl.Series(every_place.searchsorted(model.rows(progress).places) + 1)
 
 
-def _keys(values: pl.Series) -> pl.Series:
-    """As `key_values`, but as integers where that loses nothing, since those are much quicker to match."""
-    if values.dtype.is_integer():
-        return values
-    if values.dtype == pl.String:
-        numbers = values.cast(pl.Int64, strict=False)
-        if not numbers.has_nulls() and numbers.cast(pl.String).equals(values):
-            return numbers
-    return key_values(values)
-
-
 def _match(ours: pl.Series, theirs: pl.Series, by: str = "") -> _Match:
     """Neither may hold a key twice."""
-    if ours.dtype != theirs.dtype:
-        common = pl.Int128 if ours.dtype.is_integer() and theirs.dtype.is_integer() else pl.String
-        ours, theirs = ours.cast(common), theirs.cast(common)
+    ours, theirs = comparable(ours, theirs)
     if ours.equals(theirs):
         every_row = np.arange(len(ours))
         return _Match(every_row, every_row, by)

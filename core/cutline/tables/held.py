@@ -36,14 +36,14 @@ class HeldTable(Table):
         self.truth_columns = inner.truth_columns
         self.has_only_given_roles = inner.has_only_given_roles
         self.head = inner.head
-        self._inner = inner
+        self.inner = inner
         self._held: dict[_Key, list[Batch]] = {}
 
     def place(self, place: int) -> str:
-        return self._inner.place(place)
+        return self.inner.place(place)
 
     def take(self, places: Array, columns: Sequence[str], progress: Progress) -> Batch:
-        return self._inner.take(places, columns, progress)
+        return self.inner.take(places, columns, progress)
 
     def batches(self, columns: Sequence[str], numeric: Collection[str] = ()) -> Iterator[Batch]:
         keys = [_Key(name, name in numeric) for name in columns]
@@ -51,7 +51,7 @@ class HeldTable(Table):
         missing = [key for key in keys if not held[key]]
         if not missing:
             return _side_by_side(list(held.values()))
-        batches = self._inner.batches(columns, numeric)
+        batches = self.inner.batches(columns, numeric)
         return batches if len(keys) > _MOST_COLUMNS_AT_ONCE else self._holding(missing, batches)
 
     def _holding(self, keys: list[_Key], batches: Iterator[Batch]) -> Iterator[Batch]:

@@ -10,10 +10,8 @@ from cutline.base.errors import CutlineError
 from cutline.base.notes import LabelsByKey, LabelsByPosition, Note
 from cutline.base.progress import Progress
 from cutline.base.text import plural, quoted
-from cutline.tables.keys import BY_POSITION, Key, Side, check_unique, choose_key, key_values
+from cutline.tables.keys import Key, Side, check_unique, choose_key, keys_of
 from cutline.tables.table import Batch, MemoryTable, Table
-
-__all__ = ["BY_POSITION", "check_unique", "key_values", "with_labels"]
 
 JOINED_PREFIX = "labels."
 
@@ -70,7 +68,7 @@ def _by_key(scores: Side, labels: Side, key: Key) -> _Paired:
             f"{scores.table.name} and {labels.table.name} have no value of {quoted(key.in_scores)} in common."
         )
     others = [name for name in labels.rows.columns if name != key.in_labels]
-    columns = {name: labels.rows[name].gather(partners) for name in others}
+    columns = {name: labels.rows[name].rechunk().gather(partners) for name in others}
     lone_scores = scores.rows.size - matched
     lone_labels = labels.rows.size - matched
     return _Paired(columns, LabelsByKey(labels.table.name, key.in_scores, lone_scores, lone_labels))
@@ -78,12 +76,8 @@ def _by_key(scores: Side, labels: Side, key: Key) -> _Paired:
 
 def _partners(scores: Side, labels: Side, key: Key) -> pl.Series:
     """For each row of scores, the position of its row of labels, or null."""
-    ours = _unique_keys(scores, key.in_scores)
-    theirs = _unique_keys(labels, key.in_labels).with_row_index("position")
-    return ours.join(theirs, on="key", how="left", maintain_order="left")["position"]
-
-
-def _unique_keys(side: Side, column: str) -> pl.DataFrame:
-    keys = side.keys(column)
-    check_unique(side.table, column, keys, side.rows)
-    return keys.to_frame("key")
+    for side, column in ((scores, key.in_scores), (labels, key.in_labels)):
+        if side.keys(column).has_nulls() or not side.is_unique(column):
+            check_unique(side.table, column, side.keys(column), side.rows)
+    ours, theirs = (keys.to_frame("key") for keys in keys_of(scores, labels, key))
+    return ours.join(theirs.with_row_index("position"), on="key", how="left", maintain_order="left")["position"]

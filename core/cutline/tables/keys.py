@@ -1,6 +1,6 @@
 """Which columns pair the rows of two files."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import product
 
 import polars as pl
@@ -8,7 +8,7 @@ import polars as pl
 from cutline.base.errors import CutlineError
 from cutline.base.text import listed
 from cutline.tables.names import name_of
-from cutline.tables.table import Batch, Table
+from cutline.tables.table import HEAD_ROWS, Batch, Table
 from cutline.tables.where import trimmed
 
 BY_POSITION = "position"
@@ -16,12 +16,27 @@ BY_POSITION = "position"
 _MIN_ROWS = 3  # With fewer, even a label is unique.
 _MAX_COLUMNS_COMPARED = 20
 _WHOLE_FLOAT = r"^(-?\d+)\.0+$"
+_NOT_AS_PRINTED = r"^(\+|-0|0.)"
 _FRACTION = r"^-?\d*[.,]\d+([eE][-+]?\d+)?$"
 
 
 def key_values(values: pl.Series) -> pl.Series:
-    """Keys as text, so that 7, 7.0 and "7" from different formats are one key."""
+    """7, 7.0 and "7" from different formats are one key. They are integers, which are quick, if that loses nothing."""
+    if values.dtype.is_integer():
+        return values
+    if values.dtype == pl.String:
+        numbers = values.cast(pl.Int64, strict=False)
+        if not numbers.has_nulls() and not values.str.contains(_NOT_AS_PRINTED).any():
+            return numbers
     return trimmed(values).str.replace(_WHOLE_FLOAT, "$1")
+
+
+def comparable(ours: pl.Series, theirs: pl.Series) -> tuple[pl.Series, pl.Series]:
+    """Two columns of `key_values` in one type."""
+    if ours.dtype == theirs.dtype:
+        return ours, theirs
+    common = pl.Int128 if ours.dtype.is_integer() and theirs.dtype.is_integer() else pl.String
+    return ours.cast(common), theirs.cast(common)
 
 
 def check_unique(table: Table, column: str, keys: pl.Series, rows: Batch) -> None:
@@ -31,7 +46,9 @@ def check_unique(table: Table, column: str, keys: pl.Series, rows: Batch) -> Non
         raise table.error(rows.places[missing], column, None, "but every row needs a key.")
     if keys.n_unique() < len(keys):
         again = (~keys.is_first_distinct()).arg_true()[0]
-        raise table.error(rows.places[again], column, keys[again], "for the second time, but a key must be unique.")
+        raise table.error(
+            rows.places[again], column, str(keys[again]), "for the second time, but a key must be unique."
+        )
 
 
 @dataclass(frozen=True)
@@ -48,16 +65,25 @@ class Side:
 
     table: Table
     rows: Batch
+    _keys: dict[str, pl.Series] = field(default_factory=dict)
+    _unique: dict[str, bool] = field(default_factory=dict)
 
     def keys(self, column: str) -> pl.Series:
-        return key_values(self.rows[column])
+        if column not in self._keys:
+            self._keys[column] = key_values(self.rows[column])
+        return self._keys[column]
+
+    def is_unique(self, column: str) -> bool:
+        if column not in self._unique:
+            self._unique[column] = self.keys(column).n_unique() == self.rows.size
+        return self._unique[column]
 
     def could_be_key(self, column: str) -> bool:
-        """Scores are often unique too, but they have fractions."""
-        keys = self.keys(column)
-        if self.rows.size < _MIN_ROWS or keys.n_unique() < self.rows.size:
+        """Scores are often unique too, but they have fractions. The first rows rule out most columns."""
+        first = key_values(self.rows[column].head(HEAD_ROWS))
+        if self.rows.size < _MIN_ROWS or first.n_unique() < len(first) or _has_fractions(first):
             return False
-        return not keys.str.contains(_FRACTION).any()
+        return self.is_unique(column) and not _has_fractions(self.keys(column))
 
     def possible_keys(self) -> list[str]:
         found = [column for column in self.rows.columns if self.could_be_key(column)]
@@ -65,8 +91,15 @@ class Side:
 
     def only_counts_rows(self, column: str) -> bool:
         numbers = self.keys(column).cast(pl.Int64, strict=False)
-        steps = numbers.diff().drop_nulls()
-        return (steps == 1).all() and numbers[0] in (0, 1)
+        return numbers[0] in (0, 1) and (numbers.diff().drop_nulls() == 1).all()
+
+
+def _has_fractions(keys: pl.Series) -> bool:
+    return keys.dtype == pl.String and keys.str.contains(_FRACTION).any()
+
+
+def keys_of(scores: Side, labels: Side, key: Key) -> tuple[pl.Series, pl.Series]:
+    return comparable(scores.keys(key.in_scores), labels.keys(key.in_labels))
 
 
 def choose_key(scores: Side, labels: Side, join_on: str | None) -> Key | None:
@@ -122,14 +155,14 @@ def _best_namesake(scores: Side, labels: Side, namesakes: list[Key]) -> Key | No
 
 
 def _most_values_are_shared(scores: Side, labels: Side, key: Key) -> bool:
-    theirs = labels.keys(key.in_labels).implode()
-    shared = scores.keys(key.in_scores).is_in(theirs).sum()
+    ours, theirs = keys_of(scores, labels, key)
+    shared = ours.is_in(theirs.implode()).sum()
     return shared > scores.rows.size / 2
 
 
 def _all_values_are_shared(scores: Side, labels: Side, key: Key) -> bool:
-    ours = scores.keys(key.in_scores).sort()
-    return ours.equals(labels.keys(key.in_labels).sort())
+    ours, theirs = keys_of(scores, labels, key)
+    return ours.sort().equals(theirs.sort())
 
 
 def _is_convincing(scores: Side, labels: Side, key: Key) -> bool:
@@ -140,7 +173,8 @@ def _is_convincing(scores: Side, labels: Side, key: Key) -> bool:
 
 
 def _check_same_order(scores: Side, labels: Side, key: Key) -> None:
-    if scores.keys(key.in_scores).equals(labels.keys(key.in_labels)):
+    ours, theirs = keys_of(scores, labels, key)
+    if ours.equals(theirs):
         return
     columns = dict.fromkeys((key.in_scores, key.in_labels))
     raise CutlineError(

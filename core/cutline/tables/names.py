@@ -14,8 +14,10 @@ _INSIDE_CAMEL_CASE = r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{3})"
 _SYMBOL_WITH_A_HAT = r"(?<![a-z])([yp])[\W_]hat(?![a-z])"
 _ACCENTS = "[\u0300-\u036f]"
 _NUMBER_OR_WORD = r"(?:(?<![^\W_])-)?\d+|[^\W\d_]+"
+_NUMBER = re.compile(r"-?\d+(\.\d+)?")
 _MADE_UP = r"column \d+|Unnamed: \d+|__index_level_\d+__"
 
+_NAMES_REMEMBERED = 1 << 15  # More than a table may have columns.
 _LONGEST_RUN = 40
 _SHORTEST_STEM = 5
 _INFLECTIONS = ("s", "ed", "ure")
@@ -57,7 +59,7 @@ class Name:
         return tuple(word for word in self.words if not is_number(word))
 
     def has(self, words: Collection[str]) -> bool:
-        return any(word in words for word in self.words)
+        return any(map(words.__contains__, self.words))
 
     def has_only(self, words: Collection[str]) -> bool:
         return all(word in words for word in self.words)
@@ -95,13 +97,13 @@ class Name:
         return self.has(alone) and not self.topic
 
 
-@lru_cache(4096)
+@lru_cache(_NAMES_REMEMBERED)
 def name_of(text: str) -> Name:
     return Name(text)
 
 
 def is_number(word: str) -> bool:
-    return bool(re.fullmatch(r"-?\d+(\.\d+)?", word))
+    return bool(_NUMBER.fullmatch(word))
 
 
 def same_stem(word: str, other: str) -> bool:
@@ -126,7 +128,7 @@ def _separated(run: str) -> tuple[str, ...]:
     return (run,)
 
 
-@lru_cache(4096)
+@lru_cache(_NAMES_REMEMBERED)
 def _as_known_words(run: str) -> tuple[str, ...] | None:
     if not run:
         return ()

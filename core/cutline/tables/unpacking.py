@@ -78,9 +78,12 @@ def _spark_fields(vectors: pl.Series) -> pl.DataFrame:
 
 def _into_text(values: pl.Series) -> dict[str, Step]:
     """A CSV holds a vector as text, such as "[0.1, 0.9]"."""
-    first = _in_square_brackets(values.head(_TEXTS_CHECKED).drop_nulls())
-    if first.is_empty():
+    first = values.head(_TEXTS_CHECKED)
+    # Asking Polars would take a wide table's columns several seconds.
+    all_text = "".join(filter(None, first.to_list()))
+    if not any(bracket in all_text for bracket in "[({"):
         return {}
+    first = _in_square_brackets(first.drop_nulls())
     is_vector = first.str.contains(_VECTOR_TEXT)
     if is_vector.sum() <= len(first) / 2:
         return {}

@@ -37,7 +37,7 @@ def could_be_a_split(column: Column) -> bool:
     """Its name, or one of its first values, is about training and testing."""
     if _flags_a_split(column.title) or column.title.has(_SAYS_SPLIT):
         return True
-    return any(_is_training(key) or _is_held_out(key) for key in column.glimpse)
+    return any(_is_training(key) or _is_held_out(key) for key in column.glimpse if not is_number(key))
 
 
 def training_classes(column: Column) -> frozenset[str]:

@@ -11,10 +11,11 @@ from cutline.base.options import Options
 from cutline.base.progress import Progress
 from cutline.ranking.sorting import Array
 from cutline.tables.formats.arrow_types import plain
-from cutline.tables.formats.file import File
+from cutline.tables.formats.file import KIB, File
 from cutline.tables.table import BATCH_ROWS, FIRST_PLACE, HEAD_ROWS, Batch, Table, column_names, concatenated
 
 _STRETCH_ROWS = 4 * BATCH_ROWS
+_SMALL_PART = 256 * KIB
 
 
 def read(file: File, options: Options, progress: Progress) -> Table:
@@ -23,7 +24,7 @@ def read(file: File, options: Options, progress: Progress) -> Table:
 
 
 class _ColumnarTable(Table):
-    def __init__(self, file: File) -> None:
+    def __init__(self, file: File, estimated_rows: int = 0) -> None:
         self.name = file.name
         self.notes = []
         self._file = file
@@ -34,7 +35,13 @@ class _ColumnarTable(Table):
         with self._reporting_damage():
             self._frame = self._scan(start)
             self.columns = column_names(self.name, self._frame.collect_schema().names())
-            self.expected_rows = self._frame.select(pl.len()).collect().item()
+            self.expected_rows = estimated_rows or self._frame.select(pl.len()).collect().item()
+
+    def sibling(self, file: File) -> "_ColumnarTable | None":
+        """Counting a small part's rows takes as long as reading them."""
+        if not self._is_parquet or file.size > _SMALL_PART or not file.start().startswith(b"PAR1"):
+            return None
+        return _ColumnarTable(file, 1 + self.expected_rows * file.size // self._file.size)
 
     def first_batches(self) -> Iterator[Batch]:
         with self._reporting_damage():
@@ -48,7 +55,7 @@ class _ColumnarTable(Table):
                 place = FIRST_PLACE + rows
                 rows += frame.height
                 if frame.height:
-                    yield _batch(frame, columns, place, rows / self.expected_rows)
+                    yield _batch(frame, columns, place, min(rows / self.expected_rows, 1))
 
     def take(self, places: Array, columns: Sequence[str], progress: Progress) -> Batch:
         """Decode only the stretches that hold the rows."""

@@ -29,9 +29,9 @@ MIB = 1 << 20
 MAX_LINE = 64 * MIB
 GLANCE = 64 * KIB
 """How much text to read when only the start is wanted."""
+PIECE = 4 * MIB
 
 _START = 512
-_PIECE = 4 * MIB
 _FIRST_PIECE = 256 * KIB  # Small, because the first rows are often all that is read.
 _WHOLE_FILE_STEP = 64 * MIB
 _MAX_UTF8_BYTES = 4
@@ -124,7 +124,7 @@ class File:
             return piece.text
         return b""
 
-    def pieces(self, encoding: str | None, size: int = _PIECE) -> Iterator[Piece]:
+    def pieces(self, encoding: str | None, size: int = PIECE) -> Iterator[Piece]:
         """The text with no byte order mark, about `size` bytes at a time."""
         with self._open() as streams:
             stream = self._as_utf8(streams.decompressed, encoding)

@@ -1,8 +1,10 @@
 """A folder of parts, as Spark and other engines write it, as one table."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 from pathlib import Path
+from typing import Protocol, runtime_checkable
 from urllib.parse import unquote
 
 import numpy as np
@@ -13,6 +15,7 @@ from cutline.base.notes import InPart, Note, PartsRead
 from cutline.base.options import Options
 from cutline.base.progress import Progress
 from cutline.base.text import listed
+from cutline.base.threads import in_parallel
 from cutline.ranking.sorting import Array
 from cutline.tables.formats.file import File
 from cutline.tables.formats.listing import list_folder
@@ -20,18 +23,29 @@ from cutline.tables.formats.registry import read_file
 from cutline.tables.table import Batch, Table, concatenated
 
 _PLACES_PER_PART = 1 << 40  # A place is the part's number times this, plus the place in the part.
+_ROWS_WORTH_A_BATCH = 5000
 _NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__"
+
+
+@runtime_checkable
+class HasSiblings(Protocol):
+    def sibling(self, file: File) -> Table | None:
+        """Another part, opened more quickly than from nothing. None unless it is plainly like this one."""
 
 
 def read_folder(name: str, folder: Path, options: Options, progress: Progress) -> Table:
     """Open every part. They may differ in format and in the order of their columns."""
     listing = list_folder(name, folder)
     tables = []
-    for path in listing.parts:
+    model: Table | None = None
+    for number, path in enumerate(listing.parts):
         within = path.relative_to(folder)
-        progress.report(f"Opening {within}")
+        progress.report(f"Opening {within}", number / len(listing.parts))
         file = File(str(Path(name, within)), path)
-        tables.append((within, read_file(file, options, progress)))
+        table = model.sibling(file) if isinstance(model, HasSiblings) else None
+        if table is None:
+            table = model = read_file(file, options, progress)
+        tables.append((within, table))
     if not tables:
         sentences = [f"The folder {name} holds no data files.", *map(str, listing.notes)]
         raise CutlineError(" ".join(sentences))
@@ -78,6 +92,22 @@ def _check_same_columns(parts: list[_Part]) -> None:
             )
 
 
+def _joined(batches: Iterator[Batch], columns: Sequence[str]) -> Iterator[Batch]:
+    """Small batches in which the columns have the same types go together, since each has a fixed cost."""
+    for _, alike in groupby(batches, lambda batch: [values.dtype for values in batch.columns.values()]):
+        while run := _enough_of(alike):
+            yield replace(concatenated(run, columns), fraction=run[-1].fraction)
+
+
+def _enough_of(batches: Iterator[Batch]) -> list[Batch]:
+    run = []
+    rows = 0
+    while rows < _ROWS_WORTH_A_BATCH and (batch := next(batches, None)):
+        run.append(batch)
+        rows += batch.size
+    return run
+
+
 class _FolderTable(Table):
     def __init__(self, name: str, parts: list[_Part]) -> None:
         self.name = name
@@ -99,9 +129,18 @@ class _FolderTable(Table):
                 yield self._in_folder(part.table.head, part, self.columns)
 
     def batches(self, columns: Sequence[str], numeric: Collection[str] = ()) -> Iterator[Batch]:
+        return _joined(self._part_by_part(columns, numeric), columns)
+
+    def _part_by_part(self, columns: Sequence[str], numeric: Collection[str]) -> Iterator[Batch]:
         stored = self._to_read(columns)
-        for part in self._parts:
-            for batch in part.table.batches(stored, numeric):
+
+        def started(part: _Part) -> Iterable[Batch]:
+            """A small part is read at once, beside others. A large one has threads of its own."""
+            batches = part.table.batches(stored, numeric)
+            return list(batches) if part.table.expected_rows < _ROWS_WORTH_A_BATCH else batches
+
+        for part, batches in zip(self._parts, in_parallel(started, self._parts), strict=True):
+            for batch in batches:
                 yield self._in_folder(batch, part, columns)
             # Only now, because a footer is noticed at the end.
             for note in part.table.notes:

@@ -1,9 +1,11 @@
 """Which files under a folder are the parts of its table."""
 
+import os
 import re
 from collections import deque
 from dataclasses import dataclass
 from pathlib import Path
+from stat import S_ISDIR, S_ISREG
 
 from cutline.base.errors import CutlineError
 from cutline.base.notes import FilesIgnored, LinksIgnored, Note
@@ -44,7 +46,7 @@ def list_folder(name: str, folder: Path) -> Listing:
         notes.append(FilesIgnored(tuple(sorted(walk.set_aside))))
     if walk.repeats:
         notes.append(LinksIgnored(tuple(sorted(walk.repeats))))
-    return Listing(sorted(walk.parts), notes)
+    return Listing(sorted(walk.parts, key=lambda part: part.parts), notes)
 
 
 class _Walk:
@@ -56,28 +58,30 @@ class _Walk:
         self._folder = folder
         self._waiting = deque([folder])
         # A link to a folder above this one leads back here.
-        self._seen = set(folder.resolve().parents)
+        self._seen = set(map(str, folder.resolve().parents))
 
     def run(self) -> None:
         while self._waiting:
             self._visit(self._waiting.popleft())
 
     def _visit(self, path: Path) -> None:
-        within = path.relative_to(self._folder)
-        shown = str(Path(self._name, within))
         if path.is_symlink() and not path.exists():
-            raise CutlineError(f"{shown} is a broken link, so rows may be missing. Mend or remove it.")
-        real = path.resolve()
+            raise CutlineError(f"{self._shown(path)} is a broken link, so rows may be missing. Mend or remove it.")
+        real = os.path.realpath(path)
         if real in self._seen:
-            self.repeats.append(str(within))
+            self.repeats.append(str(path.relative_to(self._folder)))
             return
         self._seen.add(real)
-        if path.is_dir():
-            refuse_if_lake(shown, path)
-            for child in sorted(path.iterdir()):
+        status = path.stat()
+        if S_ISDIR(status.st_mode):
+            refuse_if_lake(self._shown(path), path)
+            for child in sorted(path.iterdir(), key=lambda child: child.name):
                 self._consider(child)
-        elif path.is_file() and path.stat().st_size:
+        elif S_ISREG(status.st_mode) and status.st_size:
             self.parts.append(path)
+
+    def _shown(self, path: Path) -> str:
+        return str(Path(self._name, path.relative_to(self._folder)))
 
     def _consider(self, path: Path) -> None:
         if is_clutter(path.name):

@@ -19,12 +19,13 @@ from cutline.tables.formats.delimited.layout import SEPARATORS, find_layout
 from cutline.tables.formats.delimited.parsing import BlockParser, MalformedRow, Parsed
 from cutline.tables.formats.delimited.rows import BlockRows, rows_of
 from cutline.tables.formats.delimited.spans import RowSpans
-from cutline.tables.formats.file import GLANCE, MIB, File, Piece
+from cutline.tables.formats.file import GLANCE, KIB, MIB, PIECE, File, Piece
 from cutline.tables.numbers import NumberReader
 from cutline.tables.table import Batch, Table, check_width, column_names, concatenated
 
 _OPENING_LINES = 50
 _OPENING_BYTES = 4 * MIB
+_BYTES_A_COLUMN = 3 * KIB  # In a block. Each column of each block has a fixed cost.
 _ESTIMATE_MARGIN = 1.05  # Room for too many rows is cheaper than growing later.
 
 
@@ -48,13 +49,31 @@ class DelimitedTable(Table):
         self._layout = find_layout(file.decoded(opening.text, encoding), separators)
         self.columns = column_names(self.name, self._layout.names)
         self.notes = list(self._layout.notes)
-        lines = opening.text.count(b"\n") / opening.fraction
-        self.expected_rows = int(lines * _ESTIMATE_MARGIN)
+        self.expected_rows = _estimated_rows(opening)
+        self._decimal_commas: dict[str, bool] = {}
+        """By column. Siblings share it."""
 
     def continued_in(self, file: File) -> "DelimitedTable":
         """Later lines of the same file, in this layout."""
-        table = copy(self)
+        table = self._in(file)
         table.head = self.head
+        return table
+
+    def sibling(self, file: File) -> "DelimitedTable | None":
+        """Under the same header, there is no need to find the layout again."""
+        header = self._layout.header_line
+        if not (header and any(self._layout.numeric)) or self._layout.first_line != 2 or self._layout.notes:
+            return None
+        if not file.start().startswith((header + b"\n", header + b"\r\n")):
+            return None
+        table = self._in(file)
+        table.expected_rows = _estimated_rows(_opening(file, self._encoding))
+        return table
+
+    def _in(self, file: File) -> "DelimitedTable":
+        table = copy(self)
+        vars(table).pop("head", None)
+        table.name = file.name
         table.notes = list(self._layout.notes)
         table._file = file
         return table
@@ -119,13 +138,19 @@ class DelimitedTable(Table):
             self.add_note(LinesLeftOut(kind, counts[kind], self.place(line)))
 
     def _has_decimal_commas(self, column: str) -> bool:
-        reader = NumberReader()
-        reader.read(self.head[column])
-        return reader.decimal_comma
+        if column not in self._decimal_commas:
+            if not self.head.size:
+                return False
+            reader = NumberReader()
+            reader.read(self.head[column])
+            self._decimal_commas[column] = reader.decimal_comma
+        return self._decimal_commas[column]
 
     def _blocks(self) -> Iterator[Block]:
         """Whole rows, without what lies above the header or below the data."""
-        for block in cut_into_blocks(self._file.pieces(self._encoding), self._layout, self._file.lines_before):
+        least = _BYTES_A_COLUMN * len(self.columns)
+        pieces = self._file.pieces(self._encoding, least) if least > PIECE else self._file.pieces(self._encoding)
+        for block in cut_into_blocks(pieces, self._layout, self._file.lines_before):
             if block.ends_file:
                 block = self._without_footer(block)
             if block.text:
@@ -161,6 +186,11 @@ def _opening(file: File, encoding: str | None) -> Piece:
         if opening.text.count(b"\n") > _OPENING_LINES or len(opening.text) > _OPENING_BYTES:
             break
     return opening
+
+
+def _estimated_rows(opening: Piece) -> int:
+    lines = opening.text.count(b"\n") / opening.fraction
+    return int(lines * _ESTIMATE_MARGIN)
 
 
 def _most_fields_on_first_line(text: bytes, separators: str) -> int:
