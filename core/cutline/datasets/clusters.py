@@ -9,7 +9,8 @@ from cutline.tables.numbers import MISSING, as_text
 
 def cluster_keys(ids: pl.Series) -> Array:
     """A 64-bit hash of each id, whatever its case and padding, or `NO_CLUSTER` where it is missing."""
-    if ids.dtype.is_integer():
+    needs_no_tidying = ids.dtype == pl.String and not ids.cast(pl.UInt64, strict=False).has_nulls()
+    if ids.dtype.is_integer() or needs_no_tidying:
         missing = ids.is_null()
     else:
         ids = as_text(ids).str.strip_chars().str.to_lowercase()

@@ -53,8 +53,9 @@ def grown(datasets: Sequence[LocalDataset], before: Snapshot, now: Snapshot, pro
             if added.dtype != ranking.dtype:
                 raise CannotMerge
             ranking = merged(ranking, added)
-        changes = replace(dataset, ranking=ranking, left_out=unused, source_notes=notes, shared=shared)
-        results.append(replace(changes, _held_rows=[], _held_cells={}))
+        results.append(
+            replace(dataset, ranking=ranking, left_out=unused, source_notes=notes, shared=shared, _held_cells={})
+        )
     return results
 
 

@@ -11,31 +11,31 @@ from cutline.base import memory
 from cutline.base.errors import CutlineError
 from cutline.base.progress import Progress
 from cutline.columns.question import ColumnPreview
+from cutline.columns.reading import Score
 from cutline.datasets.collector import Collector
 from cutline.datasets.dataset import Dataset, FetchedRows
 from cutline.datasets.periods import MOST_UNREAD, By, Periods, check_period_count, parse_by
 from cutline.datasets.predictions import PredictionReader, Predictions
+from cutline.datasets.scored_rows import scored_rows
 from cutline.datasets.slicing import NoDates, Slicing, name_of_slice, plan_for
 from cutline.datasets.source_table import SourceTable
 from cutline.evaluation import RowSource, SliceRanking
 from cutline.ranking.rows import ScoredRows
 from cutline.ranking.sorting import Array
 from cutline.statistics.comparison import Pairs
+from cutline.tables.held import HeldTable
 from cutline.tables.stamps import why_no_date
 from cutline.tables.table import Batch, Table, concatenated
 from cutline.tables.where import RowFilter, sql_name
 
 _BYTES_A_SCORE = 8
-_BYTES_AN_ORDERED_ROW = 48
+_BYTES_AN_ORDERED_ROW = 40
 _BYTES_A_MATCHED_KEY = 48
-_KEPT_FOR_EACH_ROW = ("truth", "scores", "costs", "weights", "counts", "clusters")
 
 
 @dataclass(frozen=True, eq=False)
 class LocalDataset(Dataset):
     shared: SourceTable
-    _held_rows: list[ScoredRows] = field(default_factory=list, repr=False)
-    """Empty until rows are first asked for."""
     _held_cells: dict[str, Batch] = field(default_factory=dict, repr=False)
     can_be_pickled = True
 
@@ -52,10 +52,14 @@ class LocalDataset(Dataset):
 
     def predictions(self, table: Table, progress: Progress, also: Sequence[str]) -> Iterator[Predictions]:
         """One pass over this model's rows, whose batches hold the columns `also` too."""
-        cluster = self.reading.cluster if self.ranking.clusters else None
-        own_reading = replace(self.reading, scores=(self.score,), cluster=cluster)
-        for (predictions,) in PredictionReader(table, own_reading).read(progress, also):
+        for (predictions,) in self._pass(table, (self.score,), progress, also):
             yield predictions
+
+    def _pass(
+        self, table: Table, scores: tuple[Score, ...], progress: Progress, also: Sequence[str] = ()
+    ) -> Iterator[list[Predictions]]:
+        cluster = self.reading.cluster if self.ranking.clusters else None
+        yield from PredictionReader(table, replace(self.reading, scores=scores, cluster=cluster)).read(progress, also)
         self.shared.check_unchanged()
 
     def slices(self, column: str, progress: Progress) -> list[SliceRanking]:
@@ -92,22 +96,19 @@ class LocalDataset(Dataset):
         return slices
 
     def rows(self, progress: Progress) -> ScoredRows:
-        if not self._held_rows:
-            self._held_rows.append(self._read_rows(progress))
-        return self._held_rows[0]
+        if self.score not in self.shared.rows:
+            self.shared.rows |= self._read_rows(progress)
+        return self.shared.rows[self.score]
 
-    def _read_rows(self, progress: Progress) -> ScoredRows:
+    def _read_rows(self, progress: Progress) -> dict[Score, ScoredRows]:
+        """Those of every model in the same pass, since one is seldom wanted alone."""
         table = self.shared.reopen(progress)
+        # Whether a cluster's ids repeat is known only for this model.
+        scores = self.reading.scores if self.ranking.clusters or not self.reading.cluster else (self.score,)
         if not self.reading.where:
-            memory.require(self.name, _BYTES_AN_ORDERED_ROW * table.expected_rows)
-
-        columns = defaultdict[str, list[Array]](list)
-        for predictions in self.predictions(table, progress, also=[]):
-            columns["places"].append(predictions.align(predictions.batch.places))
-            for name in _KEPT_FOR_EACH_ROW:
-                if (values := getattr(predictions, name)) is not None:
-                    columns[name].append(values)
-        return ScoredRows(**{name: np.concatenate(pieces) for name, pieces in columns.items()})
+            memory.require(self.name, (_BYTES_AN_ORDERED_ROW + _BYTES_A_SCORE * len(scores)) * table.expected_rows)
+        unheld = table.inner if isinstance(table, HeldTable) else table
+        return dict(zip(scores, scored_rows(self._pass(unheld, scores, progress)), strict=True))
 
     def cells(self, column: str, progress: Progress) -> Batch:
         """One column, for the rows that `rows` gives. The last is kept, as each other model may ask for it."""

@@ -15,7 +15,9 @@ from cutline.base.text import typed_number
 from cutline.columns.column import Column
 from cutline.columns.excerpt import Excerpt
 from cutline.columns.question import ColumnPreview
+from cutline.columns.reading import Score
 from cutline.datasets.holding import Holding
+from cutline.ranking.rows import ScoredRows
 from cutline.tables.held import HeldTable
 from cutline.tables.join import with_labels
 from cutline.tables.nested import flattened
@@ -37,6 +39,8 @@ class SourceTable:
         self.number_readers: dict[str, NumberReader] = {}
         self.watched: dict[str, frozenset[str]] = {}
         """With `number_readers`, what the load knew that rows which are appended must be read by."""
+        self.rows: dict[Score, ScoredRows] = {}
+        """Each model's, once they have been asked for."""
         self._sources = [source] if labels is None else [source, labels]
         self._fingerprints = self._fingerprints_now()
         self._held: Table | None = None

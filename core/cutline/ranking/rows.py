@@ -1,5 +1,6 @@
 """The rows behind the counts. Only this and paired tests need to know which row is which."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from cutline.base.threads import in_parallel
 from cutline.ranking.clusters import count_clusters
-from cutline.ranking.ranking import ByClass, ClassScores, Ranking, UnsortedClass, with_sums
+from cutline.ranking.ranking import ByClass, ClassScores, Ranking, UnsortedClass, rank_classes, with_sums
 from cutline.ranking.sorting import Array, sorted_with_order
 
 
@@ -74,7 +75,9 @@ class ScoredRows:
     @cached_property
     def ranked(self) -> ByClass[RankedRows]:
         """Each class in order of score. The first use takes a sort."""
+        return self._rank()
 
+    def _rank(self) -> ByClass[RankedRows]:
         def rank(members: Array) -> RankedRows:
             positions = np.flatnonzero(members)
             scores, order = sorted_with_order(self.scores.take(positions))
@@ -83,15 +86,38 @@ class ScoredRows:
         return ByClass(*in_parallel(rank, (self.truth, ~self.truth)))
 
     def ranking(self) -> Ranking:
-        """Of just these rows. Each class is in the order of `ranked`."""
+        """Of just these rows. `by_class` gives other values to go with it."""
+        if self._only_scores:
+            positive, negative = rank_classes(*map(UnsortedClass, self.by_class(self.scores)))
+            return Ranking(positive, negative)
+        return self._ranking_of(self.ranked, None if self.clusters is None else count_clusters([self.clusters]))
 
-        def ranked(side: RankedRows) -> ClassScores:
+    def by_class(self, values: Array) -> ByClass[Array]:
+        """From a value for each row. They are in the order of `ranking`, unless its rows are all alike anyway."""
+        if self._only_scores:
+            return ByClass(values.compress(self.truth), values.compress(~self.truth))
+        return ByClass(*(values.take(side.positions) for side in self.ranked))
+
+    def for_each_row(self, of_scores: Callable[[Ranking], ByClass[Array]]) -> Array:
+        """From a function that gives a value for each of a ranking's scores. The rows' order is not kept in memory."""
+        ranked = self._rank() if self._only_scores else self.ranked
+        values = np.empty(len(self.truth))
+        for side, found in zip(ranked, of_scores(self._ranking_of(ranked)), strict=True):
+            values[side.positions] = found
+        return values
+
+    @property
+    def _only_scores(self) -> bool:
+        return self.weights is None and self.counts is None and self.clusters is None
+
+    def _ranking_of(self, ranked: ByClass[RankedRows], clusters: int | None = None) -> Ranking:
+        def summed(side: RankedRows) -> ClassScores:
             columns = (self.weights, None, self.counts, self.clusters)
             rows = UnsortedClass(side.scores, *(None if each is None else each[side.positions] for each in columns))
             return with_sums(rows, rows.rows)
 
-        positive, negative = map(ranked, self.ranked)
-        return Ranking(positive, negative, clusters=None if self.clusters is None else count_clusters([self.clusters]))
+        positive, negative = map(summed, ranked)
+        return Ranking(positive, negative, clusters=clusters)
 
     def flagged(self, cut: float) -> Array:
         """For each row, whether `cut` flags it."""

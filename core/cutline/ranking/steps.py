@@ -89,18 +89,30 @@ def locate(side: ClassScores, values: Array) -> tuple[Array, Array]:
     if not len(tied):
         return left, left
     right = left.copy()
+    right[tied] += 1
+    # Usually only one score is tied, as when a class is located in itself.
+    tied = tied[side.scores.take(right[tied], mode="clip") == values[tied]]
     right[tied] = start + window.searchsorted(values[tied], "right")
     return left, right
 
 
 def mass_below(side: ClassScores, values: Array) -> Array:
     """For each of ascending `values`, the mass of a class that is lower. A tie counts half."""
-    below = np.empty(len(values))
-    for start in range(0, len(values), CHUNK):
+    return for_each_value(
+        side, values, lambda left, right: side.mass - (side.mass_from(left) + side.mass_from(right)) / 2
+    )
+
+
+def for_each_value(side: ClassScores, values: Array, of_indexes: Callable[[Array, Array], Array]) -> Array:
+    """A function of where `locate` finds each of ascending `values`."""
+    results = np.empty(len(values))
+
+    def fill(start: int) -> None:
         chunk = slice(start, start + CHUNK)
-        left, right = locate(side, values[chunk])
-        below[chunk] = side.mass - (side.mass_from(left) + side.mass_from(right)) / 2
-    return below
+        results[chunk] = of_indexes(*locate(side, values[chunk]))
+
+    list(in_parallel(fill, range(0, len(values), CHUNK)))
+    return results
 
 
 def _count_below(scores: Array, values: Array) -> Array:

@@ -10,7 +10,7 @@ import numpy as np
 
 from cutline.ranking.ranking import ByClass, Ranking
 from cutline.ranking.sorting import Array, Numbers
-from cutline.ranking.steps import Steps, mass_below, sum_over_steps
+from cutline.ranking.steps import Steps, for_each_value, mass_below, sum_over_steps
 from cutline.statistics.distributions import Z_95, t_for
 from cutline.statistics.shares import Interval, last_true
 
@@ -101,7 +101,8 @@ def influence_on_average_precision(ranking: Ranking, average_precision: float) -
     change = positive.masses() / (tp + fp) ** 2
 
     def summed_up_to(scores: Array, terms: Array) -> Numbers:
-        return np.append(0, terms.cumsum()).take(positive.index(scores, "right"))
+        running = np.append(0, terms.cumsum())
+        return for_each_value(positive, scores, lambda _, above: running.take(above))
 
     raises = tp / (tp + fp) - average_precision + summed_up_to(positive.scores, change * fp)
     lowers = summed_up_to(negative.scores, change * tp)

@@ -27,14 +27,18 @@ class Clusters:
     @classmethod
     def of(cls, keys: ByClass[Array]) -> "Clusters":
         # Without its top two bits a key is a finite float, for which we have a quick sort.
-        floats = (np.concatenate(keys) >> np.uint64(2)).view(np.float64)
-        ordered, order = sorted_with_order(floats)
+        shifted = np.concatenate(keys)
+        shifted >>= np.uint64(2)
+        ordered, order = sorted_with_order(shifted.view(np.float64))
         is_first = ordered == NO_CLUSTER
         is_first[1:] |= ordered[1:] != ordered[:-1]
         is_first[:1] = True
-        numbers = np.empty(len(order), np.intp)
-        numbers[order] = is_first.cumsum() - 1
-        return cls(ByClass(*np.split(numbers, [len(keys.positive)])), ordered[is_first])
+        distinct = ordered[is_first]
+        # Two arrays that have served take the numbers, since fresh memory is slow to touch.
+        in_order, numbers = ordered.view(np.int64), shifted.view(np.int64)
+        is_first[:1] = False
+        numbers[order] = is_first.cumsum(out=in_order)
+        return cls(ByClass(*np.split(numbers, [len(keys.positive)])), distinct)
 
     def summed(self, numbers: Array, values: Numbers) -> Array:
         """For each cluster, the sum of its rows' values, which may be one number for all."""

@@ -4,11 +4,11 @@ import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from cutline.base.threads import in_parallel
-from cutline.ranking.ranking import ByClass, Ranking
+from cutline.ranking.ranking import ByClass, Ranking, product_of
 from cutline.ranking.rows import ScoredRows
 from cutline.ranking.sorting import Array
 from cutline.statistics.areas import ROWS_FOR_A_VARIANCE, normal_interval, placements
@@ -90,20 +90,20 @@ class Pairs:
     def test(self) -> Comparison:
         """DeLong's paired test. It refers to these pairs, so keeping it here would make a cycle that holds the rows."""
         # Either file may be the one that says which rows go together.
-        a = self.a if self.a.clusters is not None else replace(self.a, clusters=self.b.clusters)
+        only_b_says = self.a.clusters is None and self.b.clusters is not None
+        a = replace(self.a, clusters=self.b.clusters) if only_b_says else self.a
         ranking = a.ranking()
         uncertainty = Uncertainty.of(ranking)
         if obstacle := self._obstacle(ranking) or uncertainty.obstacle:
             return Comparison(None, f"no test: {obstacle}", pairs=self)
 
-        ours, theirs = in_parallel(placements, (ranking, replace(self.b, clusters=None).ranking()))
-        gaps = ByClass(*map(np.subtract, ours, self._in_order_of_a(theirs)))
+        (ours, auc), (theirs, _) = _placed(self.a), _placed(self.b)
+        gaps = a.by_class(ours - theirs)
         difference = _mean_over_positives(ranking, gaps.positive)
         influence = ByClass(
             *((each - difference) / side.mass for each, side in zip(gaps, ranking.classes, strict=True))
         )
-        mean_auc = _mean_over_positives(ranking, ours.positive) - difference / 2
-        spread = uncertainty.with_unseen(uncertainty.spread_of(influence), mean_auc)
+        spread = uncertainty.with_unseen(uncertainty.spread_of(influence), auc - difference / 2)
         method = self.method + uncertainty.qualifier
         return replace(_tested(difference, spread.variance, method, spread.widening.freedom), pairs=self)
 
@@ -112,11 +112,18 @@ class Pairs:
             return "it takes two rows of each class"
         return "" if self.weigh_alike else "the same rows have different weights or counts"
 
-    def _in_order_of_a(self, values_of_b: ByClass[Array]) -> ByClass[Array]:
-        by_position = np.empty(len(self.b.truth))
-        for side, values in zip(self.b.ranked, values_of_b, strict=True):
-            by_position[side.positions] = values
-        return ByClass(*(by_position.take(side.positions) for side in self.a.ranked))
+
+_PLACED: WeakKeyDictionary[ScoredRows, tuple[Array, float]] = WeakKeyDictionary()
+
+
+def _placed(rows: ScoredRows) -> tuple[Array, float]:
+    """Each row's placement, and the AUC. They are kept with the rows, which may be paired with several others."""
+    if rows not in _PLACED:
+        found = rows.for_each_row(placements)
+        masses = product_of(rows.weights, rows.counts)
+        auc = np.average(found[rows.truth], weights=None if masses is None else masses[rows.truth])
+        _PLACED[rows] = found, float(auc)
+    return _PLACED[rows]
 
 
 def _mean_over_positives(ranking: Ranking, values: Array) -> float:

@@ -115,3 +115,11 @@ def test_copies_share_a_fold_though_no_one_column_marks_them():
     columns = {f"q{number}": values[original] for number, values in enumerate(answers)}
     auc, _ = fitted({"churn": TRUTH[original], **columns}, "forest")
     assert auc < 0.7
+
+
+def test_a_large_tables_trees_each_see_only_some_rows(monkeypatch):
+    from cutline.datasets import fit
+
+    monkeypatch.setattr(fit, "ROWS_FOR_A_TREE", 50)
+    drawn = [fit._pipeline("forest", np.array([True]), np.arange(rows) % 2 == 0)[-1].max_samples for rows in (50, 51)]
+    assert drawn == [None, 50]

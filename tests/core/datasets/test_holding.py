@@ -11,6 +11,7 @@ import cutline
 from cutline import CutlineError
 from cutline.base import memory
 from cutline.base.options import Options
+from cutline.base.progress import Progress
 from cutline.study.opening import open_study
 from cutline.study.request import Request
 from cutline.tables import held
@@ -149,3 +150,14 @@ def test_columns_from_different_passes_line_up():
         row for batch in table.batches(["a", "b"]) for row in zip(batch.places, batch["a"], batch["b"], strict=True)
     ]
     assert rows == [(each, each, each) for each in range(10)]
+
+
+def test_every_models_rows_come_from_one_pass(predictions, passes):
+    other = pl.when(pl.col("tier") != "1").then(pl.col("score") ** 2)
+    predictions.with_columns(b=other, c=1 - pl.col("score")).write_csv("p.csv", quote_style="never")
+    models = cutline.load_all("p.csv", score=["score", "b", "c"])
+    passes.clear()
+    rows = [model.dataset.rows(Progress()) for model in models]
+    assert len(passes) == 1
+    assert [len(each.places) for each in rows] == [model.rows for model in models]
+    assert (rows[0].scores + rows[2].scores).tolist() == pytest.approx([1] * models[0].rows)
