@@ -1,6 +1,7 @@
 """Inputs of unusual shapes, each beside the least that its work could take."""
 
 import json
+import time
 from pathlib import Path
 
 import numpy as np
@@ -53,7 +54,11 @@ def seconds_to_filter(terminal, condition):
     for keys in ("/", "\x15" + condition):
         terminal.send(keys)
         terminal.read(1, 0.5)
-    return best(lambda: (terminal.send("\r"), terminal.wait_for(f"where {condition}", limit=60)), 1)
+    sent = time.perf_counter()
+    terminal.send("\r")
+    _, last = terminal.read(30, 0.5)
+    assert f"where {condition}" in terminal.text
+    return last - sent
 
 
 def small_parts(parts=10_000, rows=100):

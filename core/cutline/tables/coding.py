@@ -8,6 +8,7 @@ import polars as pl
 _VALUES_TRIED = 1000
 _FEW = 0.25
 _LONGEST_NAME = 60
+_MOST_CODES_SOUGHT = 50
 
 
 def coded(values: pl.Series) -> pl.Series:
@@ -28,21 +29,26 @@ class Distinct:
     """The values that occur in a coded column, null among them."""
 
     def __init__(self, values: pl.Series) -> None:
-        distinct = values.unique()
-        self.text = distinct.cast(pl.String)
-        self._codes = _codes(distinct).to_numpy()
-        self._values = values
+        self._codes = values.to_physical().cast(pl.UInt32)
+        if self._codes.has_nulls():
+            self._codes = self._codes.fill_null(cast(int, self._codes.max() or 0) + 1)
+        firsts = _first_of_each(self._codes)
+        self.text = values.gather(firsts).cast(pl.String)
+        self._distinct = self._codes.gather(firsts)
 
-    def for_each_row(self, results: pl.Series) -> pl.Series:
-        """From a result for each of `text`."""
-        positions = np.zeros(self._codes.max(initial=0) + 1, np.uint32)
-        positions[self._codes] = np.arange(len(self._codes))
-        return results.gather(positions).gather(_codes(self._values))
+    def for_each_row(self, truths: pl.Series) -> pl.Series:
+        """From true, false or null for each of `text`."""
+        found = self._rows_with(truths)
+        return found.set(self._rows_with(truths.is_null()), None) if truths.has_nulls() else found
+
+    def _rows_with(self, chosen: pl.Series) -> pl.Series:
+        return self._codes.is_in(self._distinct.filter(chosen).implode())
 
 
-def _codes(values: pl.Series) -> pl.Series:
-    """Null comes after the highest."""
-    codes = values.to_physical().cast(pl.UInt32)
-    if not codes.has_nulls():
-        return codes
-    return codes.fill_null(cast(int, codes.max() or 0) + 1)
+def _first_of_each(codes: pl.Series) -> pl.Series:
+    numbers = codes.to_numpy()
+    if not len(numbers) or np.ptp(numbers) > _MOST_CODES_SOUGHT:
+        return codes.arg_unique()
+    # Looking for each of a few codes is ten times quicker than hashing every row.
+    firsts = {int((numbers == code).argmax()) for code in range(numbers.min(), numbers.max() + 1)}
+    return pl.Series(sorted(firsts), dtype=pl.UInt32)

@@ -11,10 +11,11 @@ from cutline.base import memory
 from cutline.base.progress import Progress
 from cutline.ranking.sorting import Array
 from cutline.tables.coding import coded
-from cutline.tables.table import Batch, Table
+from cutline.tables.table import Batch, Table, joined
 
 _SHARE_OF_FREE_MEMORY = 0.25
 _BYTES_BETWEEN_CHECKS = 64e6
+_ROWS_IN_A_PIECE = 1_000_000
 _MOST_COLUMNS_AT_ONCE = 12
 """A pass over more than these is a search, and not a use."""
 
@@ -58,8 +59,8 @@ class HeldTable(Table):
         """Only a pass that comes to its end leaves anything behind."""
         pieces: dict[_Key, list[Batch]] = {key: [] for key in keys}
         size = room = 0.0
-        for batch in batches:
-            columns = {key.column: coded(batch[key.column]) for key in pieces}
+        for batch in joined(batches, _ROWS_IN_A_PIECE):
+            columns = {key.column: coded(batch[key.column]).rechunk() for key in pieces}
             for key, of_column in pieces.items():
                 of_column.append(replace(batch, columns={key.column: columns[key.column]}))
             size += sum(values.estimated_size() for values in columns.values())

@@ -43,6 +43,11 @@ class Stamps:
     has_a_zone: bool = False
 
     def seconds(self, values: pl.Series) -> Seconds:
+        if (
+            values.dtype == pl.String
+            and (parsed := moments.in_a_common_format(values, self.order, zoned=True)) is not None
+        ):
+            values = parsed
         if values.dtype in (pl.Date, pl.Datetime):
             seconds = values.dt.epoch("s").cast(pl.Float64).to_numpy()
             return Seconds(seconds, np.zeros(len(values), bool))

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import groupby
 
 import numpy as np
 import polars as pl
@@ -54,7 +55,10 @@ class Batch:
         """The rows for which `mask` is true."""
         if mask.all():
             return self
-        return self.pick(np.flatnonzero(mask))
+        passes = pl.Series(mask)
+        columns = {name: self[name].filter(passes) for name in self.columns}
+        positions = np.flatnonzero(mask)
+        return replace(self, columns=columns, size=len(positions), numbering=self._places_at(positions))
 
     def first(self, rows: int) -> "Batch":
         """At most this many rows."""
@@ -84,7 +88,32 @@ def concatenated(batches: Iterable[Batch], columns: Sequence[str]) -> Batch:
     if len(found) == 1:
         return found[0].between(0, size, columns)
     merged = {name: _stacked([batch[name] for batch in found]) for name in columns}
-    return Batch(merged, size, np.concatenate([batch.places for batch in found]))
+    return Batch(merged, size, _numbering_of(found))
+
+
+def _numbering_of(batches: list[Batch]) -> int | Array:
+    start = next_place = batches[0].numbering
+    for batch in batches:
+        if not isinstance(batch.numbering, int) or batch.numbering != next_place:
+            return np.concatenate([batch.places for batch in batches])
+        next_place += batch.size
+    return start
+
+
+def joined(batches: Iterable[Batch], rows: int) -> Iterator[Batch]:
+    """Neighbours whose columns have the same types, put together up to about this size. Each batch has a fixed cost."""
+
+    def enough_of(alike: Iterator[Batch]) -> list[Batch]:
+        run = []
+        size = 0
+        while size < rows and (batch := next(alike, None)):
+            run.append(batch)
+            size += batch.size
+        return run
+
+    for _, alike in groupby(batches, lambda batch: [values.dtype for values in batch.columns.values()]):
+        while run := enough_of(alike):
+            yield replace(concatenated(run, list(run[0].columns)), fraction=run[-1].fraction)
 
 
 def _stacked(pieces: Sequence[pl.Series]) -> pl.Series:

@@ -7,7 +7,8 @@ import pytest
 
 import cutline
 from cutline import CutlineError
-from cutline.tables.stamps import Ambiguous, stamps_in
+from cutline.tables.stamps import Ambiguous, Stamps, stamps_in
+from cutline.tables.where import moments
 from tests.data import cells, naive_counts, predictions, saved
 
 Y, P = predictions(400)
@@ -225,3 +226,17 @@ def test_scores_that_a_file_of_chargebacks_lacks_are_the_other_class():
 def test_a_mistyped_missing_label_is_no_third_class():
     with pytest.raises(CutlineError, match='no class "2"'):
         cutline.load({"label": [0, 1, None], "score": [0.1, 0.9, 0.5]}, missing_label="2")
+
+
+@pytest.mark.parametrize("zone", ["", "Z", "+05:30", "-08:00"])
+@pytest.mark.parametrize("clock", ["", " %H:%M", " %H:%M:%S", "T%H:%M:%S", "T%H:%M:%S.%f"])
+@pytest.mark.parametrize(
+    ("day", "order"), [("%Y-%m-%d", None), ("%d/%m/%Y", "dmy"), ("%m-%d-%Y", "mdy"), ("%d.%m.%Y", "dmy")]
+)
+def test_a_common_format_reads_as_any_other(day, order, clock, zone, monkeypatch):
+    random = np.random.default_rng(0)
+    times = [datetime(1960, 1, 1) + timedelta(seconds=each) for each in random.random(40) * 4e9]
+    text = pl.Series([None, *(f"{each:{day}{clock}}{zone}" for each in times)])
+    quick = Stamps(order=order).seconds(text)
+    monkeypatch.setattr(moments, "in_a_common_format", lambda *_, **__: None)
+    np.testing.assert_equal(quick, Stamps(order=order).seconds(text))

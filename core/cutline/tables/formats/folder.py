@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
 from pathlib import Path
 from typing import Protocol, runtime_checkable
 from urllib.parse import unquote
@@ -20,7 +19,7 @@ from cutline.ranking.sorting import Array
 from cutline.tables.formats.file import File
 from cutline.tables.formats.listing import list_folder
 from cutline.tables.formats.registry import read_file
-from cutline.tables.table import Batch, Table, concatenated
+from cutline.tables.table import Batch, Table, concatenated, joined
 
 _PLACES_PER_PART = 1 << 40  # A place is the part's number times this, plus the place in the part.
 _ROWS_WORTH_A_BATCH = 5000
@@ -92,22 +91,6 @@ def _check_same_columns(parts: list[_Part]) -> None:
             )
 
 
-def _joined(batches: Iterator[Batch], columns: Sequence[str]) -> Iterator[Batch]:
-    """Small batches in which the columns have the same types go together, since each has a fixed cost."""
-    for _, alike in groupby(batches, lambda batch: [values.dtype for values in batch.columns.values()]):
-        while run := _enough_of(alike):
-            yield replace(concatenated(run, columns), fraction=run[-1].fraction)
-
-
-def _enough_of(batches: Iterator[Batch]) -> list[Batch]:
-    run = []
-    rows = 0
-    while rows < _ROWS_WORTH_A_BATCH and (batch := next(batches, None)):
-        run.append(batch)
-        rows += batch.size
-    return run
-
-
 class _FolderTable(Table):
     def __init__(self, name: str, parts: list[_Part]) -> None:
         self.name = name
@@ -129,7 +112,7 @@ class _FolderTable(Table):
                 yield self._in_folder(part.table.head, part, self.columns)
 
     def batches(self, columns: Sequence[str], numeric: Collection[str] = ()) -> Iterator[Batch]:
-        return _joined(self._part_by_part(columns, numeric), columns)
+        return joined(self._part_by_part(columns, numeric), _ROWS_WORTH_A_BATCH)
 
     def _part_by_part(self, columns: Sequence[str], numeric: Collection[str]) -> Iterator[Batch]:
         stored = self._to_read(columns)

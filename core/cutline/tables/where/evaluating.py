@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Mapping, Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 
 import polars as pl
 
@@ -15,6 +15,7 @@ from cutline.tables.where.tree import Form, Misfit, Node, column_names
 from cutline.tables.where.values import FITS_128_BITS, Kind, Numbers, Origin, Value
 
 _CONSTANTS = (Form.NUMBER, Form.TEXT, Form.BOOLEAN, Form.NULL)
+_CONSTANTS_REMEMBERED = 256
 
 
 class Evaluator:
@@ -54,7 +55,7 @@ class Evaluator:
                 return compared(node.text, *map(self._value, node.parts))
             case Form.IN:
                 subject, *items = node.parts
-                return compared("in", self._value(subject), _constants(items))
+                return compared("in", self._value(subject), _constants(*items))
             case Form.IS_NULL:
                 return self._value(*node.parts).missing
             case Form.IS_SAME:
@@ -64,7 +65,7 @@ class Evaluator:
 
     def _value(self, node: Node) -> Value:
         if node.form in _CONSTANTS:
-            return _constants([node])
+            return _constants(node)
         match node.form:
             case Form.COLUMN:
                 return self._columns[node.text]
@@ -102,8 +103,9 @@ def _first_that_applies(tests: Sequence[pl.Series], results: Sequence[pl.Series]
     return chosen
 
 
-def _constants(nodes: Sequence[Node]) -> Value:
-    """One constant, or the items of a list, which are all of one form."""
+@lru_cache(_CONSTANTS_REMEMBERED)
+def _constants(*nodes: Node) -> Value:
+    """One constant, or the items of a list, which are all of one form. Every batch asks for them."""
     form = nodes[0].form
     texts = pl.Series([node.text for node in nodes])
     if form is Form.NULL:

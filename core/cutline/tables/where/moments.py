@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import product
 
 import polars as pl
 
@@ -26,11 +27,21 @@ DIGITS_OF_A_DATE = r"^((?:19|20)\d\d)(\d\d)(\d\d)$"
 
 ADVICE = "Write dates as YYYY-MM-DD, and read a column in another order with dmy(COLUMN), mdy() or ymd()."
 
-_COMMON_FORMATS = {
-    r"\d{4}-\d\d-\d\d": "%Y-%m-%d",
-    r"\d{4}-\d\d-\d\d \d\d:\d\d:\d\d": "%Y-%m-%d %H:%M:%S",
-    r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d": "%Y-%m-%dT%H:%M:%S",
+# Patterns, with what Polars calls them.
+_COMMON_DAYS = {
+    None: {r"\d{4}-\d\d-\d\d": "%Y-%m-%d"},
+    DAY_FIRST: {rf"\d\d[{mark}]\d\d[{mark}]\d{{4}}": f"%d{mark}%m{mark}%Y" for mark in "/.-"},
+    MONTH_FIRST: {rf"\d\d[{mark}]\d\d[{mark}]\d{{4}}": f"%m{mark}%d{mark}%Y" for mark in "/.-"},
 }
+_COMMON_CLOCKS = {
+    "": "",
+    r" \d\d:\d\d": " %H:%M",
+    r" \d\d:\d\d:[0-5]\d": " %H:%M:%S",
+    r"T\d\d:\d\d:[0-5]\d": "T%H:%M:%S",
+    r" \d\d:\d\d:[0-5]\d(\.\d{1,6})?": " %H:%M:%S%.f",
+    r"T\d\d:\d\d:[0-5]\d(\.\d{1,6})?": "T%H:%M:%S%.f",
+}
+_COMMON_ZONES = {"": "", "Z": "%#z", r"[-+]\d\d:\d\d": "%:z"}
 _NANOSECONDS = {"ns": 1, "us": 10**3, "ms": 10**6}
 _SECOND = 10**9
 _FRACTION_DIGITS = 9
@@ -65,7 +76,7 @@ def stored_moments(values: pl.Series) -> Moments:
 
 def written_moments(text: pl.Series) -> Moments:
     """From text that starts with the year."""
-    quick = _in_a_common_format(text)
+    quick = in_a_common_format(text)
     if quick is not None:
         return stored_moments(quick)
     fields = text.str.extract_groups(_MOMENT).struct.unnest()
@@ -84,7 +95,7 @@ def with_year_first(text: pl.Series, order: str) -> pl.Series:
         text = text.str.replace(r"^(\d\d)[-/.](\d\d?)[-/.](\d\d?)\b", "@$1-$2-$3")
     else:
         in_digits = "$3-$2-$1" if order == DAY_FIRST else "$3-$1-$2"
-        text = text.str.replace(r"^(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)\b", f"@{in_digits}")
+        text = text.str.replace(r"^(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)(\b|t)", f"@{in_digits}$4")
     text = text.str.replace(rf"^(\d\d?)[- .]*{_MONTH_NAME}[-., ]*(\d{{4}}|\d\d)\b", "@$3-$2-$1")
     text = text.str.replace(rf"^{_MONTH_NAME}[-. ]+(\d\d?)[-, ]+(\d{{4}}|\d\d)\b", "@$3-$1-$2")
     text = text.str.replace_many({f"-{name}-": f"-{number}-" for number, name in enumerate(_MONTHS, 1)})
@@ -105,14 +116,15 @@ def _nanoseconds(values: pl.Series) -> pl.Series:
     return values.to_physical().cast(pl.Int128) * _wide(_NANOSECONDS[unit])
 
 
-def _in_a_common_format(text: pl.Series) -> pl.Series | None:
-    """Many times quicker than the pattern that reads every spelling."""
+def in_a_common_format(text: pl.Series, order: str | None = None, zoned: bool = False) -> pl.Series | None:
+    """Many times quicker than the patterns that read every spelling. With `zoned`, offsets are read and then lost."""
     first = str(text.first(ignore_nulls=True))
-    for shape, spelling in _COMMON_FORMATS.items():
-        if re.fullmatch(shape, first) and (text.str.len_bytes() == len(first)).all():
-            parsed = text.str.to_datetime(spelling, strict=False, cache=False)
-            if parsed.null_count() == text.null_count():
-                return parsed
+    zones = _COMMON_ZONES if zoned else {"": ""}
+    for parts in product(_COMMON_DAYS.get(order, {}).items(), _COMMON_CLOCKS.items(), zones.items()):
+        shape, spelling = map("".join, zip(*parts, strict=True))
+        if re.fullmatch(shape, first) and text.str.contains(f"^{shape}$").all():
+            parsed = text.str.to_datetime(spelling, time_unit="us", strict=False, cache=False)
+            return parsed if parsed.null_count() == text.null_count() else None
     return None
 
 
