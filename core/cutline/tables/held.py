@@ -59,8 +59,8 @@ class HeldTable(Table):
         """Only a pass that comes to its end leaves anything behind."""
         pieces: dict[_Key, list[Batch]] = {key: [] for key in keys}
         size = room = 0.0
-        for batch in joined(batches, _ROWS_IN_A_PIECE):
-            columns = {key.column: coded(batch[key.column]).rechunk() for key in pieces}
+        for batch in batches:
+            columns = {key.column: coded(batch[key.column]) for key in pieces}
             for key, of_column in pieces.items():
                 of_column.append(replace(batch, columns={key.column: columns[key.column]}))
             size += sum(values.estimated_size() for values in columns.values())
@@ -68,8 +68,12 @@ class HeldTable(Table):
                 room = _SHARE_OF_FREE_MEMORY * memory.available()
                 pieces = pieces if size < room else {}
             yield replace(batch, columns={**batch.columns, **columns})
-        for key, of_column in pieces.items():
-            self._held[key._replace(may_be_parsed=self._was_parsed(key.column, of_column))] = of_column
+        while pieces:
+            (column, _), small = pieces.popitem()
+            large = [
+                replace(each, columns={column: each[column].rechunk()}) for each in joined(small, _ROWS_IN_A_PIECE)
+            ]
+            self._held[_Key(column, self._was_parsed(column, large))] = large
 
     def _was_parsed(self, column: str, pieces: list[Batch]) -> bool:
         return self.head[column].dtype == pl.String and any(piece[column].dtype.is_float() for piece in pieces)

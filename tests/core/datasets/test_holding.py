@@ -161,3 +161,15 @@ def test_every_models_rows_come_from_one_pass(predictions, passes):
     assert len(passes) == 1
     assert [len(each.places) for each in rows] == [model.rows for model in models]
     assert (rows[0].scores + rows[2].scores).tolist() == pytest.approx([1] * models[0].rows)
+
+
+@pytest.mark.parametrize(("last", "reads"), [("north", 1), ("abroad", 3)])
+def test_slices_take_one_pass_unless_a_value_comes_late(last, reads, predictions, passes):
+    predictions[ROWS - 1, "region"] = last
+    predictions[ROWS - 1, "label"] = "yes"
+    predictions.write_csv("p.csv", quote_style="never")
+    (model,) = open_study(Request.of(["p.csv"], Options())).models
+    passes.clear()
+    slices = model.slices("region")
+    assert len(passes) == reads
+    assert slices[last].evaluation.rows == len(predictions.filter(pl.col("label") != "", region=last))
