@@ -12,9 +12,11 @@ from cutline.datasets.engine.address import without_secrets
 from cutline.datasets.recipe import Recipe
 from cutline.report.files import writing
 from cutline.study.request import Request
+from cutline.tables.source import PipeSource
 from cutline_tui.terminal.look import Look, PlotStyle, ThemeName
 from cutline_tui.terminal.outcome import NOT_MET, SUCCESS, check_destination, say
 from cutline_tui.terminal.pipes import has_terminal
+from cutline_tui.terminal.ticker import shown_if_slow
 
 if TYPE_CHECKING:
     from cyclopts.help import HelpPanel
@@ -138,9 +140,14 @@ def report(
         raise CutlineError(f"A terminal cannot show a {format_used.upper()} file. Pass -o figure.{format_used}.")
     gates = parse_gates(require, request.options)
 
-    decision = decide(open_study(request))
-    verdicts = judge(decision, gates)
-    _deliver(render(decision, format_used, Look.detect(plot), verdicts, output), output, request)
+    has_a_pipe = any(isinstance(source, PipeSource) for source in request.inputs)
+    with shown_if_slow(has_a_pipe) as progress:
+        study = open_study(request, progress)
+        progress.report("Working out the results")
+        decision = decide(study)
+        verdicts = judge(decision, gates)
+        rendered = render(decision, format_used, Look.detect(plot), verdicts, output)
+    _deliver(rendered, output, request)
 
     failures = [
         *decision.unmet,
@@ -186,7 +193,9 @@ def generate(
     from cutline.datasets import generator
 
     rate = None if positive_rate is None else parse_share(positive_rate, "positive rate")
-    frame = generator.generate(Recipe(rows, rate, separation, seed, models, groups))
+    with shown_if_slow() as progress:
+        progress.report(f"Generating {rows:,} rows")
+        frame = generator.generate(Recipe(rows, rate, separation, seed, models, groups))
     with writing(output) as file:
         match output.suffix.lower():
             case ".parquet":
