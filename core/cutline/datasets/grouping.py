@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -17,6 +17,8 @@ from cutline.datasets.periods import MOST_UNREAD, By, Periods, check_period_coun
 from cutline.datasets.predictions import Predictions
 from cutline.datasets.slicing import MAX_SLICES, NoDates, Slicing, name_of_slice, plan_for
 from cutline.evaluation import SliceRanking
+from cutline.ranking.merging import merged
+from cutline.ranking.ranking import Ranking
 from cutline.ranking.sorting import Array
 from cutline.tables.stamps import why_no_date
 from cutline.tables.table import Batch, Table
@@ -29,17 +31,53 @@ Pass = Callable[[Sequence[str]], Iterator[Predictions]]
 
 
 class _NewValue(Exception):
-    """The first rows did not show every value."""
+    """A value belongs to none of the slices that earlier rows gave."""
 
 
-def slices_of(dataset: Dataset, table: Table, column: str, read: Pass, progress: Progress) -> list[SliceRanking]:
-    """It takes one pass if the first rows show all of a few values, and otherwise another to plan the slices."""
-    by = parse_by(table, column)
-    if guess := _values_of_first_rows(table, by, dataset.reading.where):
-        with suppress(_NewValue):
-            return _ranked(table, by, guess, _collected(dataset, table, by, guess, read, is_a_guess=True))
-    slicing = _plan(table, by, dataset.reading.where, progress)
-    return _ranked(table, by, slicing, _collected(dataset, table, by, slicing, read))
+@dataclass(frozen=True)
+class Grouping:
+    """A model's rows, cut into slices by one column."""
+
+    by: By
+    dtype: pl.DataType
+    slicing: Slicing | Periods
+    rankings: dict[int, Ranking]
+    """By code."""
+
+    @classmethod
+    def of(cls, dataset: Dataset, table: Table, column: str, read: Pass, progress: Progress) -> "Grouping":
+        """It takes one pass if the first rows show all of a few values, and otherwise another to plan the slices."""
+        by = parse_by(table, column)
+        dtype = table.head[by.column].dtype
+        if guess := _values_of_first_rows(table, by, dataset.reading.where):
+            with suppress(_NewValue):
+                return cls(by, dtype, guess, _rankings(dataset, table, by, guess, read, is_a_guess=True))
+        slicing = _plan(table, by, dataset.reading.where, progress)
+        return cls(by, dtype, slicing, _rankings(dataset, table, by, slicing, read))
+
+    def with_rows(self, dataset: Dataset, table: Table, read: Pass) -> "Grouping | None":
+        """With those of another table too. None if they do not all fit these slices."""
+        try:
+            added = _rankings(dataset, table, self.by, self.slicing, read, is_a_guess=True)
+        except _NewValue:
+            return None
+        both = {code: merged(self.rankings[code], added[code]) for code in added.keys() & self.rankings.keys()}
+        rankings = self.rankings | added | both
+        check_period_count(self.by, len(rankings))
+        return replace(self, rankings=rankings)
+
+    def slices(self) -> list[SliceRanking]:
+        slicing, sql = self.slicing, sql_name(self.by.column)
+        sql_as_text = sql if self.dtype == pl.String else f"CAST({sql} AS TEXT)"
+        slices = []
+        for code, ranking in sorted(self.rankings.items()):
+            name = name_of_slice(slicing, code)
+            if isinstance(slicing, Periods):
+                where = slicing.condition(code, sql, self.dtype.is_temporal())
+                slices.append(SliceRanking(name, where, ranking, slicing.place(code)))
+            else:
+                slices.append(SliceRanking(name, slicing.condition(code, sql, sql_as_text), ranking))
+        return slices
 
 
 def _values_of_first_rows(table: Table, by: By, where: str | None) -> Slicing | None:
@@ -52,9 +90,9 @@ def _values_of_first_rows(table: Table, by: By, where: str | None) -> Slicing | 
     return slicing if isinstance(slicing, Slicing) and 0 < len(slicing.values) < MAX_SLICES - 1 else None
 
 
-def _collected(
+def _rankings(
     dataset: Dataset, table: Table, by: By, slicing: Slicing | Periods, read: Pass, is_a_guess: bool = False
-) -> dict[int, Collector]:
+) -> dict[int, Ranking]:
     # Room that is reserved costs nothing until it is used, and growing in many steps leaves holes.
     rows = sum(len(side.scores) for side in dataset.ranking.classes)
     room = 2 * rows // len(slicing.names) if isinstance(slicing, Slicing) else 0
@@ -63,10 +101,10 @@ def _collected(
     unread = _Unread(table, by.column, all_rows=dataset.left_out.by_filter)
     for predictions in read([by.column]):
         codes = slicing.codes(predictions.batch[by.column])
+        if is_a_guess and (codes == slicing.other_code).any():
+            raise _NewValue
         if isinstance(slicing, Periods):
             unread.add(predictions.batch, codes == slicing.other_code)
-        elif is_a_guess and (codes == slicing.other_code).any():
-            raise _NewValue
         for code, members in _positions_by_code(predictions.align(codes)):
             collectors[code].add(predictions, members)
         if predictions.unlabelled is not None:
@@ -75,21 +113,7 @@ def _collected(
         check_period_count(by, len(collectors))
         memory.require(dataset.name, _BYTES_A_SCORE * len(codes))
     unread.check()
-    return collectors
-
-
-def _ranked(table: Table, by: By, slicing: Slicing | Periods, collectors: dict[int, Collector]) -> list[SliceRanking]:
-    sql, dtype = sql_name(by.column), table.head[by.column].dtype
-    sql_as_text = sql if dtype == pl.String else f"CAST({sql} AS TEXT)"
-    slices = []
-    for code, collector in sorted(collectors.items()):
-        name, ranking = name_of_slice(slicing, code), collector.ranking(of_a_part=True)
-        if isinstance(slicing, Periods):
-            where = slicing.condition(code, sql, dtype.is_temporal())
-            slices.append(SliceRanking(name, where, ranking, slicing.place(code)))
-        else:
-            slices.append(SliceRanking(name, slicing.condition(code, sql, sql_as_text), ranking))
-    return slices
+    return {code: collector.ranking(of_a_part=True) for code, collector in collectors.items()}
 
 
 def _plan(table: Table, by: By, where: str | None, progress: Progress) -> Slicing | Periods:

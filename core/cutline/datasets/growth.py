@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import astuple, replace
+from functools import partial
 from operator import add
 
 import polars as pl
@@ -11,11 +12,13 @@ from cutline.base.notes import FooterLeftOut, InPart, Note, PartsRead
 from cutline.base.progress import Progress
 from cutline.columns.class_reader import NewClass
 from cutline.datasets.collector import Collector, collect
+from cutline.datasets.grouping import Grouping
 from cutline.datasets.local import LocalDataset
-from cutline.datasets.predictions import PredictionReader
+from cutline.datasets.predictions import PredictionReader, Predictions
 from cutline.ranking.merging import merged
 from cutline.tables.growing import Snapshot
 from cutline.tables.nested import flattened
+from cutline.tables.numbers import NumberReader
 from cutline.tables.table import Batch, Table
 
 
@@ -33,8 +36,10 @@ def grown(datasets: Sequence[LocalDataset], before: Snapshot, now: Snapshot, pro
     collectors = [Collector(first.name, reading, dataset.score) for dataset in datasets]
     left_out = [dataset.left_out for dataset in datasets]
 
+    tables: list[Table] = []
     for stored in now.added_since(before, shared.options, progress):
         table = _WithColumns(flattened(stored), reading.columns)
+        tables.append(table)
         reader = PredictionReader(table, reading, number_readers=shared.number_readers)
         try:
             collect(reader.read(progress, watched=shared.watched), collectors)
@@ -53,10 +58,36 @@ def grown(datasets: Sequence[LocalDataset], before: Snapshot, now: Snapshot, pro
             if added.dtype != ranking.dtype:
                 raise CannotMerge
             ranking = merged(ranking, added)
+        groupings = _groupings_with(dataset, tables, shared.number_readers, progress)
         results.append(
-            replace(dataset, ranking=ranking, left_out=unused, source_notes=notes, shared=shared, _held_cells={})
+            replace(
+                dataset,
+                ranking=ranking,
+                left_out=unused,
+                source_notes=notes,
+                shared=shared,
+                groupings=groupings,
+                _held_cells={},
+            )
         )
     return results
+
+
+def _groupings_with(
+    dataset: LocalDataset, tables: list[Table], number_readers: dict[str, NumberReader], progress: Progress
+) -> dict[str, Grouping]:
+    """One that the new rows do not fit is dropped, and so read afresh if it is wanted."""
+
+    def read(table: Table, also: Sequence[str]) -> Iterator[Predictions]:
+        reading = replace(dataset.reading, scores=(dataset.score,))
+        for (predictions,) in PredictionReader(table, reading, number_readers=number_readers).read(progress, also):
+            yield predictions
+
+    groupings = dict(dataset.groupings)
+    for table in tables:
+        with_rows = {by: each.with_rows(dataset, table, partial(read, table)) for by, each in groupings.items()}
+        groupings = {by: each for by, each in with_rows.items() if each}
+    return groupings
 
 
 def _is_about_a_footer(note: Note) -> bool:

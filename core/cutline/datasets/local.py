@@ -12,7 +12,7 @@ from cutline.base.progress import Progress
 from cutline.columns.question import ColumnPreview
 from cutline.columns.reading import Score
 from cutline.datasets.dataset import Dataset, FetchedRows
-from cutline.datasets.grouping import slices_of
+from cutline.datasets.grouping import Grouping
 from cutline.datasets.predictions import PredictionReader, Predictions
 from cutline.datasets.scored_rows import scored_rows
 from cutline.datasets.source_table import SourceTable
@@ -31,6 +31,8 @@ _BYTES_A_MATCHED_KEY = 48
 @dataclass(frozen=True, eq=False)
 class LocalDataset(Dataset):
     shared: SourceTable
+    groupings: dict[str, Grouping] = field(default_factory=dict, repr=False)
+    """The last one asked for, while the source is followed, so that new rows can join it."""
     _held_cells: dict[str, Batch] = field(default_factory=dict, repr=False)
     can_be_pickled = True
 
@@ -58,8 +60,14 @@ class LocalDataset(Dataset):
         self.shared.check_unchanged()
 
     def slices(self, column: str, progress: Progress) -> list[SliceRanking]:
+        if grouping := self.groupings.get(column):
+            return grouping.slices()
         table = self.shared.reopen(progress)
-        return slices_of(self, table, column, partial(self.predictions, table, progress), progress)
+        grouping = Grouping.of(self, table, column, partial(self.predictions, table, progress), progress)
+        if self.shared.source.is_followed:
+            self.groupings.clear()
+            self.groupings[column] = grouping
+        return grouping.slices()
 
     def rows(self, progress: Progress) -> ScoredRows:
         if self.score not in self.shared.rows:

@@ -171,3 +171,25 @@ def test_it_waits_for_the_first_labels(monkeypatch, rows, options):
     (waiting,) = [text for text in said if text.startswith("Waiting")]
     assert waiting.startswith("Waiting for the first labels")
     assert '"label" has no labels' in waiting
+
+
+@pytest.mark.parametrize(
+    ("by", "added", "reads_afresh"),
+    [
+        ("ts:day", "1,0.3,2026-03-02,a\n,0.7,2026-03-09,a\n0,0.1,,a\n", False),
+        ("ts:day", "1,0.3,oops,a\n", True),
+        ("group", "1,0.3,2026-03-02,b\n,0.7,2026-03-02,a\n", False),
+        ("group", "1,0.3,2026-03-02,c\n", True),
+    ],
+)
+def test_new_rows_join_their_slices(by, added, reads_afresh, monkeypatch):
+    start = "label,score,ts,group\n" + "1,0.9,2026-03-02,a\n0,0.2,2026-03-03,b\n0,0.6,2026-03-02,a\n" * 10
+    study = started(saved("log.csv", start), by=by)
+    append("log.csv", added)
+    fresh = open_study(Request.of(["log.csv"], Options())).slices(0, by)
+    if not reads_afresh:
+        monkeypatch.setattr("cutline.datasets.source_table.SourceTable.reopen", None)
+    grown = caught_up(study).slices(0, by)
+    assert [(part.name, part.where) for part in grown.values()] == [(part.name, part.where) for part in fresh.values()]
+    for name, part in fresh.items():
+        assert_same(grown[name].evaluation, part.evaluation)
