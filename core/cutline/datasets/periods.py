@@ -130,15 +130,18 @@ class Periods:
 
         `is_stored` says that the column has a type for dates, and so holds nothing else.
         """
-        if code == self.missing_code:
-            return f"{column} IS NULL"
         time = column if is_stored else self._as_time(column)
+        if code == self.missing_code and self.stamps.unix_unit:
+            return f"{column} IS NULL"
+        if code == self.missing_code:
+            earliest, latest = (_literal(_EPOCH + timedelta(seconds=each)) for each in KNOWN_SECONDS)
+            return f"({column} IS NULL OR {time} <= {earliest} OR {time} >= {latest})"
         if code != self.other_code:
             return f"{time} >= {self._start(code)} AND {time} < {self._start(code + 1)}"
         unread = f"{time} IS NULL"
         if unit := self.stamps.unix_unit:
-            earliest, latest = (int(each) * unit for each in UNIX_SECONDS)
-            unread = f"({unread} OR {time} < {earliest} OR {time} >= {latest})"
+            first, last = (int(each) * unit for each in UNIX_SECONDS)
+            unread = f"({unread} OR {time} < {first} OR {time} >= {last})"
         return f"{column} IS NOT NULL AND {unread}"
 
     def _as_time(self, column: str) -> str:
@@ -150,7 +153,11 @@ class Periods:
     def _start(self, number: int) -> str:
         if self.stamps.unix_unit is not None:
             return str(self.period.start_in_seconds(number) * self.stamps.unix_unit)
-        return f"'{self.period.start(number):%Y-%m-%d %H:%M}Z'"
+        return _literal(self.period.start(number))
+
+
+def _literal(moment: datetime) -> str:
+    return f"'{moment:%Y-%m-%d %H:%M}Z'"
 
 
 def check_period_count(by: By, count: int) -> None:

@@ -154,7 +154,9 @@ def test_codes_that_look_like_dates_keep_their_names(codes):
 
 
 def test_an_empty_period_is_a_gap_and_no_date_is_missing():
-    slices = loaded(["2026-01-05", "2026-01-26", None, "9999-12-31"] * 9).slices("ts:week")
+    stamps = ["2026-01-05", "2026-01-26", None, "9999-12-31"] * 9
+    slices = loaded(stamps).slices("ts:week")
+    assert loaded(stamps, where=slices["(missing)"].where).rows == 18
     first, second, missing = (part.in_time for part in slices.values())
     assert (second.number - first.number, missing, sizes(slices)["(missing)"]) == (3, None, 18)
 
