@@ -34,7 +34,7 @@ def sorted_by_first(columns: Sequence[Array]) -> Sequence[Array]:
 
 
 def tail_sums(values: Array) -> Array:
-    """For each `i` up to and including `len(values)`, the sum of `values[i:]`."""
+    """For each `i` up to and including `len(values)`, the sum of `values[i:]`. It uses `values` up."""
     # Summed from the top, so the few rows that a high threshold flags lose nothing to the many below.
     sums = np.zeros(len(values) + 1)
     done = 0
@@ -47,7 +47,7 @@ def tail_sums(values: Array) -> Array:
 
 
 def _drained(columns: Sequence[Array]) -> Iterator[tuple[slice, list[Array]]]:
-    """Chunks from the end backwards. Each is gone when the next is asked for."""
+    """Chunks from the end backwards. A chunk's memory is freed when the next is asked for, so keep no view of it."""
     for stop in range(len(columns[0]), 0, -CHUNK):
         rows = slice(max(stop - CHUNK, 0), stop)
         yield rows, [column[rows] for column in columns]

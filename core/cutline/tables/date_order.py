@@ -8,7 +8,7 @@ import polars as pl
 from cutline.tables.where import moments
 from cutline.tables.where.moments import DAY_FIRST, MONTH_FIRST, YEAR_FIRST
 
-_IN_DIGITS = r"^(\d\d?[-/.]\d\d?[-/.]\d{1,4})\b"
+_IN_DIGITS = r"^(\d\d?[-/.]\d\d?[-/.]\d{1,4})(?:\b|T)"
 _STRAYS = 0.05
 """A share of rows that could be mistakes."""
 _ENDS = np.array([0.01, 0.99])

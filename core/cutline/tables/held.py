@@ -5,8 +5,6 @@ from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-import polars as pl
-
 from cutline.base import memory
 from cutline.base.progress import Progress
 from cutline.ranking.sorting import Array
@@ -22,8 +20,8 @@ _MOST_COLUMNS_AT_ONCE = 12
 
 class _Key(NamedTuple):
     column: str
-    may_be_parsed: bool
-    """If so, how its numbers were spelled may be lost."""
+    as_numbers: bool
+    """If so, how they were spelled may be lost."""
 
 
 class HeldTable(Table):
@@ -69,14 +67,12 @@ class HeldTable(Table):
                 pieces = pieces if size < room else {}
             yield replace(batch, columns={**batch.columns, **columns})
         while pieces:
-            (column, _), small = pieces.popitem()
+            (column, as_numbers), small = pieces.popitem()
             large = [
                 replace(each, columns={column: each[column].rechunk()}) for each in joined(small, _ROWS_IN_A_PIECE)
             ]
-            self._held[_Key(column, self._was_parsed(column, large))] = large
-
-    def _was_parsed(self, column: str, pieces: list[Batch]) -> bool:
-        return self.head[column].dtype == pl.String and any(piece[column].dtype.is_float() for piece in pieces)
+            has_floats = any(piece[column].dtype.is_float() for piece in large)
+            self._held[_Key(column, as_numbers and has_floats)] = large
 
 
 def _side_by_side(columns: list[list[Batch]]) -> Iterator[Batch]:

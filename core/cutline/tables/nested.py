@@ -40,6 +40,8 @@ class _Path:
     def follow(self, batch: Batch) -> pl.Series:
         values = batch[self.root]
         for step in self.steps:
+            if values.dtype == pl.Null:
+                break  # One part of a folder may have nothing where the others have lists.
             values = step(values).alias("value")
         return values
 

@@ -179,6 +179,11 @@ class Table(ABC):
         return concatenated(found, self.columns).first(wanted)
 
     @property
+    def outer_columns(self) -> list[str]:
+        """Those that another part of the same table must have too. The fields inside them may differ."""
+        return self.columns
+
+    @property
     def specimen(self) -> Batch:
         """Rows that show how many items the table's lists can have."""
         return self.head

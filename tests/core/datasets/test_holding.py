@@ -1,5 +1,6 @@
 """A column is read once, and what is held gives the same answers as the file."""
 
+import os
 from dataclasses import replace
 from itertools import pairwise
 
@@ -173,3 +174,12 @@ def test_slices_take_one_pass_unless_a_value_comes_late(last, reads, predictions
     slices = model.slices("region")
     assert len(passes) == reads
     assert slices[last].evaluation.rows == len(predictions.filter(pl.col("label") != "", region=last))
+
+
+def test_a_csv_part_keeps_its_spelling_beside_a_parquet_one():
+    os.mkdir("parts")
+    part = pl.DataFrame({"label": [0, 1] * 3000, "score": np.linspace(0, 1, 6000), "k": 1})
+    part.write_parquet("parts/a.parquet")
+    part.write_csv("parts/b.csv")
+    study = open_study(Request.of(["parts"], Options(where="k > 0")).for_exploring())
+    assert again(study, where="k like '1'").models[0].rows == 12_000

@@ -69,7 +69,13 @@ class _Part:
     partitions: dict[str, str]
     """The columns that its path spells out, such as region=north."""
 
+    def to_read(self, columns: Sequence[str]) -> list[str]:
+        """At least one column, so that rows are counted even when only partitions are wanted."""
+        own = set(self.table.columns)
+        return [name for name in columns if name in own] or self.table.columns[:1]
+
     def partition_column(self, name: str, rows: int) -> pl.Series:
+        """Null where its path does not have that either."""
         value = self.partitions.get(name)
         if value == _NULL_PARTITION:
             value = None
@@ -84,7 +90,7 @@ def _partitions(path: Path) -> dict[str, str]:
 def _check_same_columns(parts: list[_Part]) -> None:
     first = parts[0].table
     for part in parts:
-        if differing := set(part.table.columns) ^ set(first.columns):
+        if differing := set(part.table.outer_columns) ^ set(first.outer_columns):
             raise CutlineError(
                 f"{first.name} and {part.table.name} are not parts of one table: they differ in "
                 f"{listed(sorted(differing))}. Name the file that you want."
@@ -95,9 +101,9 @@ class _FolderTable(Table):
     def __init__(self, name: str, parts: list[_Part]) -> None:
         self.name = name
         self._parts = parts
-        self._stored_columns = parts[0].table.columns
+        stored_columns = [column for part in parts for column in part.table.columns]
         partition_columns = [column for part in parts for column in part.partitions]
-        self.columns = list(dict.fromkeys(self._stored_columns + partition_columns))
+        self.columns = list(dict.fromkeys(stored_columns + partition_columns))
         self.expected_rows = sum(part.table.expected_rows for part in parts)
         self.notes = [PartsRead(len(parts))]
 
@@ -115,11 +121,11 @@ class _FolderTable(Table):
         return joined(self._part_by_part(columns, numeric), _ROWS_WORTH_A_BATCH)
 
     def _part_by_part(self, columns: Sequence[str], numeric: Collection[str]) -> Iterator[Batch]:
-        stored = self._to_read(columns)
 
         def started(part: _Part) -> Iterable[Batch]:
             """A small part is read at once, beside others. A large one has threads of its own."""
-            batches = part.table.batches(stored, numeric)
+            stored = part.to_read(columns)
+            batches = part.table.batches(stored, [name for name in numeric if name in stored])
             return list(batches) if part.table.expected_rows < _ROWS_WORTH_A_BATCH else batches
 
         for part, batches in zip(self._parts, in_parallel(started, self._parts), strict=True):
@@ -131,18 +137,12 @@ class _FolderTable(Table):
 
     def take(self, places: Array, columns: Sequence[str], progress: Progress) -> Batch:
         numbers, places_in_parts = np.divmod(places, _PLACES_PER_PART)
-        stored = self._to_read(columns)
         found = []
         for number in np.unique(numbers).tolist():
             part = self._parts[number]
-            batch = part.table.take(places_in_parts[numbers == number], stored, progress)
+            batch = part.table.take(places_in_parts[numbers == number], part.to_read(columns), progress)
             found.append(self._in_folder(batch, part, columns))
         return concatenated(found, columns)
-
-    def _to_read(self, columns: Sequence[str]) -> list[str]:
-        """At least one column, so that rows are counted even when only partitions are wanted."""
-        stored = [name for name in columns if name in self._stored_columns]
-        return stored or self._stored_columns[:1]
 
     def _in_folder(self, batch: Batch, part: _Part, columns: Sequence[str]) -> Batch:
         filled = {}

@@ -18,7 +18,7 @@ TIME_OF_DAY = r"(?i)^\d\d?:\d\d(:\d\d(\.\d+)?)?\s*([ap]m)?$"
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH_NAME = rf"({'|'.join(_MONTHS)})[a-z]{{0,6}}"
 _WEEKDAY = r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*,? "
-YEAR_LAST = rf"(?i)^\d\d?[-/.]\d\d?[-/.]\d{{2,4}}\b|^(\w+,? )?(\d\d?[- ]?)?{_MONTH_NAME}[-., ]+\d"
+YEAR_LAST = rf"(?i)^\d\d?[-/.]\d\d?[-/.]\d{{2,4}}(\b|t\d)|^(\w+,? )?(\d\d?[- ]?)?{_MONTH_NAME}[-., ]+\d"
 
 DAY_FIRST, MONTH_FIRST, YEAR_FIRST = "dmy", "mdy", "ymd"
 ORDERS = {DAY_FIRST: "day", MONTH_FIRST: "month", YEAR_FIRST: "year"}

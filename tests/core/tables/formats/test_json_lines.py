@@ -122,3 +122,27 @@ def test_parts_may_order_their_inner_fields_differently(tmp_path):
         (tmp_path / "parts" / f"{name}.jsonl").write_text("".join(rows))
     evaluation = cutline.load(tmp_path / "parts", score="out.0.score")
     assert evaluation.ranking.positive.scores.tolist() == [0.8, 0.9]
+
+
+def test_a_late_null_changes_nothing_when_lines_are_read_again():
+    rows = [{"judge": "timeout", "text": f"row {i}"} for i in range(200)]
+    rows[100]["error"] = None
+    rows[199]["judge"] = {"score": 0.5}
+    table = opened(written(rows))
+    assert table.take(np.array([101]), table.columns, Progress())["judge.text"].to_list() == ["timeout"]
+    assert contents(table)["judge.score"] == [None] * 199 + [0.5]
+
+
+@pytest.mark.parametrize(
+    ("usual", "other", "score", "rows"),
+    [
+        ({"score": 0.5}, {"score": 0.5, "cached": 1}, "out.score", 4),
+        ({"score": 0.5}, "timeout", "out.score", 2),
+        ([0.25, 0.75], None, "out.1", 2),
+    ],
+)
+def test_parts_may_differ_inside_a_field(usual, other, score, rows):
+    for name, out in (("a", usual), ("b", other)):
+        saved(f"parts/{name}.jsonl", "".join(json.dumps({"label": label, "out": out}) + "\n" for label in (0, 1)))
+    evaluation = cutline.load("parts", score=score)
+    assert (evaluation.rows, evaluation.skipped) == (rows, 4 - rows)

@@ -8,7 +8,6 @@ from itertools import islice, pairwise
 import numpy as np
 import polars as pl
 
-from cutline.base.errors import CutlineError
 from cutline.base.progress import Progress
 from cutline.base.threads import in_parallel
 from cutline.ranking.sorting import Array
@@ -19,7 +18,7 @@ from cutline.tables.formats.json.scan import Lines
 from cutline.tables.table import HEAD_ROWS, Batch, Table, column_names, concatenated
 from cutline.tables.unpacking import is_record
 
-Path = tuple[str, ...]
+KeyPath = tuple[str, ...]
 """The keys that lead to a field."""
 
 _MOST_BYTES_A_KEPT_VALUE = 32
@@ -42,11 +41,12 @@ class LinesTable(Table):
         self._parser = LineParser(file, encoding)
         self._first_lines = [file.lines_before + 1]
         """Of each block, and then of what would follow the last."""
-        self._kept: list[tuple[dict[Path, pl.Series], Batch]] = []
+        self._kept: list[tuple[dict[KeyPath, pl.Series], Batch]] = []
         """Some fields of the first blocks, each with the places of its rows."""
-        self._longest: dict[Path, tuple[int, bytes]] = {}
+        self._longest: dict[KeyPath, tuple[int, bytes]] = {}
         """For each field of lists, the greatest length and its line."""
         self._read_through(progress)
+        self._parser.is_settled = True
 
         fields = _fields_of(pl.DataFrame(schema=self._parser.schema))
         self.columns = column_names(self.name, [".".join(key.strip() for key in path) for path in fields])
@@ -78,13 +78,17 @@ class LinesTable(Table):
         yield from map(attempt, islice(pieces, 1))
         yield from in_parallel(attempt, pieces)
 
-    def _note_longest_lists(self, fields: dict[Path, pl.Series], lines: Lines) -> None:
+    def _note_longest_lists(self, fields: dict[KeyPath, pl.Series], lines: Lines) -> None:
         for path, values in fields.items():
             if isinstance(values.dtype, pl.List) and len(values):
                 lengths = values.list.len().fill_null(0).to_numpy()
                 (line,) = lines.at(np.array([lengths.argmax()]))
                 found = (int(lengths.max()), line)
                 self._longest[path] = max(found, self._longest.get(path, found))
+
+    @property
+    def outer_columns(self) -> list[str]:
+        return list(self._parser.schema)
 
     def place(self, place: int) -> str:
         return f"{self._unit} {place:,}"
@@ -106,7 +110,7 @@ class LinesTable(Table):
         if served + 1 < len(self._first_lines):
             yield from self._read_again(served, columns)
 
-    def _is_among(self, fields: dict[Path, pl.Series], path: Path) -> bool:
+    def _is_among(self, fields: dict[KeyPath, pl.Series], path: KeyPath) -> bool:
         """It was kept, and its values stay as they are in the type that the field has come to have."""
         if path not in fields:
             return False
@@ -118,11 +122,8 @@ class LinesTable(Table):
     def _read_again(self, first_block: int, columns: Sequence[str]) -> Iterator[Batch]:
         texts = (piece.text for piece in islice(self._file.pieces(self._encoding), first_block, None))
         spans = pairwise(self._first_lines[first_block:])
-        schema = self._parser.schema
         for (first_line, next_line), attempt in zip(spans, in_parallel(self._parser.attempt, texts), strict=False):
             frame = self._parser.finish(attempt, first_line)
-            if self._parser.schema is not schema:
-                raise CutlineError(f"{self.name} changed while it was being read. Try again.")
             places = _places_of(attempt.lines, first_line, next_line / self._first_lines[-1])
             yield self._batch(_fields_of(frame), places, columns)
 
@@ -144,14 +145,14 @@ class LinesTable(Table):
         frame = self._parser.finish(self._parser.attempt(b"\n".join(lines)), first_line=1)
         return self._batch(_fields_of(frame), Batch({}, len(places), places), columns)
 
-    def _batch(self, fields: dict[Path, pl.Series], places: Batch, columns: Sequence[str]) -> Batch:
+    def _batch(self, fields: dict[KeyPath, pl.Series], places: Batch, columns: Sequence[str]) -> Batch:
         paths = {name: self._paths[name] for name in columns}
         return replace(places, columns={name: fields[path].cast(self._dtypes[path]) for name, path in paths.items()})
 
 
-def _fields_of(frame: pl.DataFrame, within: Path = ()) -> dict[Path, pl.Series]:
+def _fields_of(frame: pl.DataFrame, within: KeyPath = ()) -> dict[KeyPath, pl.Series]:
     """Objects are taken apart, so that a score can be kept without the text beside it."""
-    fields: dict[Path, pl.Series] = {}
+    fields: dict[KeyPath, pl.Series] = {}
     for column in frame:
         path, values = (*within, column.name), column.alias("value")
         if is_record(values):
@@ -161,7 +162,7 @@ def _fields_of(frame: pl.DataFrame, within: Path = ()) -> dict[Path, pl.Series]:
     return fields
 
 
-def _small_fields(fields: dict[Path, pl.Series]) -> dict[Path, pl.Series]:
+def _small_fields(fields: dict[KeyPath, pl.Series]) -> dict[KeyPath, pl.Series]:
     small = {}
     for path, values in fields.items():
         values = coded(values)

@@ -41,6 +41,8 @@ class LineParser:
     def __init__(self, file: File, encoding: str | None) -> None:
         self.schema: dict[str, pl.DataType] = {}
         """Replaced, and never changed, so that other threads can go on with an earlier one."""
+        self.is_settled = False
+        """Once every line has been seen, the schema learns nothing more, not even a key that is only ever null."""
         self._file = file
         self._encoding = encoding
         self._shape: dict[str, Shape] = {}
@@ -61,13 +63,13 @@ class LineParser:
     def finish(self, attempt: Attempt, first_line: int) -> pl.DataFrame:
         """A row for each line, under a schema that holds them and every earlier block."""
         attempt = self._up_to_date(attempt)
+        # What a few odd lines teach usually fits the rest, which Python then need not read.
         self._learn(self._rows(attempt, first_line, most=_LINES_TO_LEARN_FROM))
         attempt = self._up_to_date(attempt)
         rows = self._rows(attempt, first_line)
         self._learn(rows)
         if attempt.schema is not self.schema:
-            attempt = self._up_to_date(attempt)
-            rows = self._rows(attempt, first_line)
+            return self.finish(attempt, first_line)
         if not rows:
             return pl.DataFrame(schema=self.schema) if attempt.frame is None else attempt.frame
         return self._with_rows_mended(attempt, rows)
@@ -82,7 +84,7 @@ class LineParser:
         return [as_row(parsed(self._file.name, text, number)) for text, number in zip(texts, numbers, strict=True)]
 
     def _learn(self, rows: list[dict[str, object]]) -> None:
-        if not rows:
+        if self.is_settled or not rows:
             return
         for row in rows:
             widened(self._file.name, self._shape, row)

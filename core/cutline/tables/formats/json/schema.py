@@ -49,7 +49,7 @@ def conformed(value: object, shape: Shape) -> object:
     if _is_missing(value):
         return None
     if isinstance(shape, dict):
-        return {key: conformed(item, shape[key]) for key, item in _as_object(value).items()}
+        return {key: conformed(item, shape[key]) for key, item in _as_object(value).items() if key in shape}
     if isinstance(shape, list):
         return [conformed(item, shape[0]) for item in _as_list(value)]
     if isinstance(value, str):
