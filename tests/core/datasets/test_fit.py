@@ -1,8 +1,17 @@
+from functools import partial
+
 import numpy as np
 import pytest
+from sklearn.ensemble import RandomForestClassifier
 
 import cutline
 from tests.data import saved
+
+
+@pytest.fixture(autouse=True)
+def small_forests(monkeypatch):
+    """A few trees learn a leak as well as a hundred."""
+    monkeypatch.setattr("cutline.datasets.fit.RandomForestClassifier", partial(RandomForestClassifier, n_estimators=20))
 
 
 @pytest.mark.parametrize("kind", ["logistic", "forest", "boosting"])

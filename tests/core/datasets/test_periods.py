@@ -79,14 +79,18 @@ def test_stored_times_with_a_zone_are_taken_in_utc():
     assert sizes(loaded(stamps, "p.parquet").slices("ts:day")) == expected("day")
 
 
+# Each slice takes time to record, and these days are enough to tell the order of day and month.
+THREE_DAYS = [datetime(2026, 12, 30) + (time - START) / 15 for time in TIMES]
+
+
 @pytest.mark.parametrize("by", ["ts", "ts:month"])
 @pytest.mark.parametrize(
     ("stamps", "zone"),
     [
-        (TIMES, None),
-        (list(map(in_utc, TIMES)), "UTC"),
-        ([f"{time}.123+00" for time in TIMES], "UTC"),
-        *(([SPELLINGS[name](time) for time in TIMES], "UTC" if name == "offsets" else None) for name in SPELLINGS),
+        (THREE_DAYS, None),
+        (list(map(in_utc, THREE_DAYS)), "UTC"),
+        ([f"{time}.123+00" for time in THREE_DAYS], "UTC"),
+        *(([SPELLINGS[name](time) for time in THREE_DAYS], "UTC" if name == "offsets" else None) for name in SPELLINGS),
     ],
 )
 def test_the_record_names_utc_only_for_times_with_a_zone(stamps, zone, by):

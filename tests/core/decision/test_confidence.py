@@ -1,3 +1,5 @@
+from functools import cache
+
 import numpy as np
 import pytest
 from scipy.stats import binom, binomtest, norm
@@ -133,6 +135,12 @@ def test_when_no_cut_passes_the_nearest_has_the_best_evidence(runs, reason, near
     assert (failure.value.nearest.tp, failure.value.nearest.fp) == nearest
 
 
+@pytest.fixture
+def plans_made_once(monkeypatch):
+    """Every sample of a simulation has as many rows, and so the same plan."""
+    monkeypatch.setattr("cutline.decision.confidence.plan_tests", cache(plan_tests))
+
+
 def simulated(population, rows, runs):
     random = np.random.default_rng(0)
     thresholds = [chosen_threshold(*population.draw(random, rows), EIGHTY) for _ in range(runs)]
@@ -140,6 +148,7 @@ def simulated(population, rows, runs):
 
 
 @pytest.mark.parametrize("population", HARD_FOR_80_PERCENT.values(), ids=HARD_FOR_80_PERCENT)
+@pytest.mark.usefixtures("no_threads", "plans_made_once")
 def test_a_floor_on_precision_seldom_fails_where_it_is_only_just_false(population):
     runs = 200
     _, failures = simulated(population, 1000, runs)
@@ -147,6 +156,7 @@ def test_a_floor_on_precision_seldom_fails_where_it_is_only_just_false(populatio
 
 
 @pytest.mark.parametrize(("rows", "least"), [(300, 0.4), (1000, 0.7), (5000, 0.77)])
+@pytest.mark.usefixtures("no_threads", "plans_made_once")
 def test_a_floor_on_precision_gives_little_recall_away(rows, least):
     recall, _ = simulated(Binormal(0.2, 2.5), rows, 100)
     assert recall >= least

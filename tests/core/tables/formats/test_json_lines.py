@@ -45,11 +45,13 @@ SURPRISES = {
 
 
 @pytest.mark.parametrize("separators", [(", ", ": "), (",", ":"), (" , ", " : "), (",", ":  ")])
-@pytest.mark.parametrize("seed", range(12))
-def test_late_keys_and_other_types_are_kept(seed, separators):
-    draw = random.Random(seed)
+@pytest.mark.parametrize("first", range(0, len(SURPRISES), 3))
+def test_late_keys_and_other_types_are_kept(first, separators):
+    """Every surprise comes with every spacing, at other positions each time."""
+    draw = random.Random(f"{first}{separators}")
+    surprises = (list(SURPRISES) * 2)[first : first + 5]
     rows, expected = [dict(USUAL) for _ in range(40)], [dict(AS_USUAL) for _ in range(40)]
-    for position, name in zip(draw.sample(range(40), 5), draw.sample(sorted(SURPRISES), 5), strict=True):
+    for position, name in zip(draw.sample(range(40), 5), surprises, strict=True):
         change, found = SURPRISES[name]
         rows[position] |= change
         expected[position] |= found
