@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
+from scipy.stats import norm
 
 import cutline
 from cutline.decision import new_data
+from cutline.decision.goals import parse_goal
 from tests.data import predictions
 from tests.simulation import Study, coverage
 
@@ -49,6 +51,32 @@ def test_confidence_moves_the_range_with_the_threshold():
         evaluation.on_new_data(each).threshold_interval for each in (goal, f"{goal} with 95% confidence")
     )
     assert plain[0] < cautious[0] < evaluation.choose(f"{goal} with 95% confidence").threshold < cautious[1]
+
+
+def test_in_resamples_confidence_is_a_normal_margin_that_shares_the_risk():
+    # Of 100 positives and 200 negatives, recall is 1 and FPR is 0.
+    evaluation = cutline.evaluate(np.arange(300) >= 200, np.arange(300))
+    goal = parse_goal("max f1 where recall >= 0.8 and fpr <= 0.3 with 90% confidence")
+    found = new_data._with_margins(goal, evaluation.tally(200), evaluation.at(200).counts)
+    z = norm.isf(0.1 / 2)
+    expected = 0.8 + z * (0.8 * 0.2 / 100) ** 0.5 + 0.5 / 100, 0.3 - z * (0.3 * 0.7 / 200) ** 0.5 - 0.5 / 200
+    assert [condition.limit.bound for condition in found.conditions] == pytest.approx(expected)
+    assert found.confidence is None
+
+
+def test_no_margin_is_more_than_the_chosen_point_has():
+    evaluation = cutline.evaluate(np.arange(300) >= 200, np.arange(300))
+    goal = parse_goal("max f1 where recall >= 0.8 with 90% confidence")
+    (found,) = new_data._with_margins(goal, evaluation.tally(218), evaluation.at(218).counts).conditions
+    assert found.limit.bound == pytest.approx(0.82)
+
+
+def test_resamples_may_choose_any_score_near_the_cut_and_either_end_of_a_class():
+    ranking = cutline.evaluate(np.arange(2000) % 2, np.arange(2000)).ranking
+    cuts = new_data._cuts_around(ranking, 700).tolist()
+    assert {0, 1, *range(680, 720), 1998, 1999, np.inf} <= set(cuts)
+    assert cuts == sorted(set(cuts), reverse=True)
+    assert len(cuts) < 500
 
 
 @pytest.mark.parametrize("truth", [[1, 1, 1], [0, 1, 1], [0, 0, 1]])
