@@ -3,7 +3,7 @@ import pytest
 from scipy.stats import chi2_contingency
 
 import cutline
-from cutline.statistics.slices import differences
+from cutline.statistics.slices import differences, weakness
 from cutline.statistics.tally import Tally
 from tests.core import oracles
 from tests.data import predictions
@@ -37,6 +37,40 @@ def test_a_rate_needs_ten_rows_in_the_slice_and_ten_outside(caught, missed, expe
 
 def test_a_rate_that_is_zero_everywhere_is_not_marked():
     assert marks(np.array([20, 0, 0, 20]), np.array([90, 0, 0, 90]), slices=2) == {}
+
+
+@pytest.mark.parametrize(
+    ("part", "worst"),
+    [
+        ([20, 20, 30, 80], "recall"),
+        ([40, 50, 10, 50], "fpr"),
+        ([10, 30, 40, 70], "recall"),
+        ([35, 70, 15, 30], "fpr"),
+        ([49, 2, 1, 98], None),
+    ],
+)
+def test_a_weakness_is_the_clearer_of_more_misses_and_more_false_alarms(part, worst):
+    part, rest = np.array(part), np.array([400, 200, 100, 800])
+    found = weakness(Tally(part), Tally(part + rest))
+    if worst is None:
+        assert found is None
+        return
+    hits, trials = np.transpose([oracles.shares(*cells)[worst] for cells in (part, rest)])
+    g = chi2_contingency([hits, trials - hits], lambda_="log-likelihood").statistic
+    assert found == pytest.approx((worst, *(hits / trials), g))
+
+
+def test_weighted_slices_are_tested_as_independent_samples_of_their_effective_sizes():
+    truth, scores = predictions(400)
+    scores[:100] -= 0.3 * truth[:100]
+    weights = np.random.default_rng(1).lognormal(size=400)
+    whole, part = (
+        cutline.evaluate(truth[rows], scores[rows], weight=weights[rows]).tally(0.5)
+        for rows in (slice(400), slice(100))
+    )
+    hits, trials = np.transpose([side.share(("tp",), ("tp", "fn")) for side in (part, whole.without(part))])
+    g = chi2_contingency([hits, trials - hits], lambda_="log-likelihood").statistic
+    assert weakness(part, whole).evidence == pytest.approx(g)
 
 
 def test_slices_are_marked_for_a_real_difference_and_not_for_noise():

@@ -1,11 +1,15 @@
 """A baseline must say the same of its rows whether they are at hand or only on record."""
 
 import json
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 import cutline
 from cutline import CutlineError
+from cutline.base.progress import Progress
+from cutline.study.against import pairs_with
 from tests.data import naive_counts, predictions, saved
 
 TRUTH, SCORES = predictions(200)
@@ -51,3 +55,14 @@ def test_a_saved_count_that_no_rows_could_give_is_refused(count):
     record["models"][0]["counts"]["fp"] = count
     with pytest.raises(CutlineError, match="fp"):
         decided(baseline=saved("d.json", json.dumps(record)))
+
+
+def test_a_baseline_is_paired_only_with_the_same_rows_at_the_same_weights():
+    def pairs(truth, weights):
+        ours = cutline.evaluate(TRUTH, SCORES, weight=np.full(200, 2))
+        theirs = cutline.evaluate(truth, SCORES**2, weight=weights)
+        return pairs_with(ours, SimpleNamespace(model=theirs), Progress())
+
+    assert pairs(TRUTH, np.full(200, 2)).rows == 200
+    assert pairs(TRUTH, np.arange(200) % 3 + 1) is None
+    assert pairs(TRUTH[::-1], np.full(200, 2)) is None
