@@ -9,6 +9,10 @@ import polars as pl
 from sklearn.ensemble import RandomForestClassifier
 
 import cutline
+from cutline.base.options import Options
+from cutline.base.progress import Progress
+from cutline.study.request import Request
+from cutline_tui.state.loading import first_view, reloaded_view
 from tests.benchmarks.measure import FULL_SCREEN, best, header, report, row, table_of
 from tests.terminal import CUTLINE, Terminal
 
@@ -48,6 +52,14 @@ def second_filter(rows=10**7):
             _, *later = (seconds_to_filter(terminal, condition) for condition in conditions)
         floor = best(lambda: pl.read_csv("p.csv"))
         beside(f"A second filter on `{column}`, 10M rows", float(np.median(later)), "`read_csv`", floor)
+        beside(
+            "The same, without the dialog and the drawing", seconds_to_load_again(*conditions[:2]), "The same", floor
+        )
+
+
+def seconds_to_load_again(first, second):
+    view = first_view(Request.of(["p.csv"], Options(where=first)), Progress())
+    return best(lambda: reloaded_view(view, view.study.request_again(Options(where=second)), Progress()))
 
 
 def seconds_to_filter(terminal, condition):

@@ -1,8 +1,9 @@
-"""A whole `report` as the rows grow. It needs about 5 GB of memory and of disk."""
+"""A whole `report` as the rows grow. It needs about 5 GB of memory and 6 GB of disk."""
 
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 
 from tests.benchmarks.measure import header, report, row, table_of
 
@@ -30,3 +31,14 @@ def run():
         for kind, arguments in KINDS.items():
             seconds, peak = report(*arguments)
             row(f"{rows:,}", kind, seconds, f"{peak / 1e6:,.0f}", f"{peak / rows:.1f}")
+    Path("all.csv").unlink()
+    narrow()
+
+
+def narrow():
+    Path("narrow").mkdir()
+    for part in range(1000):
+        table_of(PART, seed=part).cast({"score": pl.Float32}).write_parquet(f"narrow/{part:03}.parquet")
+        if (rows := (part + 1) * PART) in (10**8, 10**9):
+            seconds, peak = report("narrow", runs=1)
+            row(f"{rows:,}", "float32 parts", seconds, f"{peak / 1e6:,.0f}", f"{peak / rows:.1f}")

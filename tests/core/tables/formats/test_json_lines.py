@@ -9,7 +9,6 @@ import pytest
 
 import cutline
 from cutline.base.progress import Progress
-from cutline.tables.formats.file import File
 from cutline.tables.formats.json import lines, parsing
 from cutline.tables.nested import flattened
 from tests.core.tables.examples import assert_refused, contents, opened
@@ -18,7 +17,7 @@ from tests.data import saved
 
 @pytest.fixture(autouse=True)
 def small_blocks(monkeypatch):
-    monkeypatch.setattr(File.pieces, "__defaults__", (300,))
+    monkeypatch.setattr(lines, "BLOCK", 300)
     monkeypatch.setattr(lines, "HEAD_ROWS", 3)
     monkeypatch.setattr("cutline.tables.table.HEAD_ROWS", 3)
 
@@ -84,7 +83,7 @@ def test_long_ids_are_not_rounded():
 
 def test_regular_lines_are_read_once_and_not_by_python(monkeypatch):
     rows = [USUAL | {"judge": {"score": i / 7, "why": f"because {i}"}, "label": "ab"[i % 2]} for i in range(900)]
-    monkeypatch.setattr(File.pieces, "__defaults__", (20_000,))
+    monkeypatch.setattr(lines, "BLOCK", 20_000)
     by_python = []
     monkeypatch.setattr(parsing, "parsed", lambda name, text, line: by_python.append(line) or json.loads(text))
     table = opened(written(rows))

@@ -21,6 +21,7 @@ from cutline.tables.unpacking import is_record
 KeyPath = tuple[str, ...]
 """The keys that lead to a field."""
 
+BLOCK = 8 * MIB
 _MOST_BYTES_A_KEPT_VALUE = 32
 _MOST_BYTES_KEPT = 256 * MIB
 
@@ -73,7 +74,7 @@ class LinesTable(Table):
         def attempt(piece: Piece) -> tuple[Attempt, float]:
             return self._parser.attempt(piece.text), piece.fraction
 
-        pieces = self._file.pieces(self._encoding)
+        pieces = self._file.pieces(self._encoding, BLOCK)
         # The first block goes by itself, so that the rest have a schema to start from.
         yield from map(attempt, islice(pieces, 1))
         yield from in_parallel(attempt, pieces)
@@ -120,7 +121,7 @@ class LinesTable(Table):
         return then in (now, pl.Null) or (then == pl.Int64 and now == pl.Float64)
 
     def _read_again(self, first_block: int, columns: Sequence[str]) -> Iterator[Batch]:
-        texts = (piece.text for piece in islice(self._file.pieces(self._encoding), first_block, None))
+        texts = (piece.text for piece in islice(self._file.pieces(self._encoding, BLOCK), first_block, None))
         spans = pairwise(self._first_lines[first_block:])
         for (first_line, next_line), attempt in zip(spans, in_parallel(self._parser.attempt, texts), strict=False):
             frame = self._parser.finish(attempt, first_line)
@@ -130,7 +131,7 @@ class LinesTable(Table):
     def take(self, places: Array, columns: Sequence[str], progress: Progress) -> Batch:
         """Parse only the lines that are wanted, and stop after the last."""
         found: list[bytes] = []
-        blocks = zip(pairwise(self._first_lines), self._file.pieces(self._encoding), strict=False)
+        blocks = zip(pairwise(self._first_lines), self._file.pieces(self._encoding, BLOCK), strict=False)
         for (first_line, next_line), piece in blocks:
             progress.report(f"Finding rows in {self.name}", piece.fraction)
             in_block = places[(places >= first_line) & (places < next_line)]
