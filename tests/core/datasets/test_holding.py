@@ -67,6 +67,7 @@ def facts(model):
         ("region != 'NA'", "not region like 'n%' and score > 0.25"),
         ("amount > 20", "amount between 5 and 50.5"),
         ("amount like '2%'", "amount < 25"),
+        ("region = 'north' and amount > 1", "not (region = 'north' and amount > 20)"),
         ("tier = '2.0'", "tier in (2, 3)"),
         ("tier > 1 and region = 'north'", "tier = 1 or region is not null"),
     ],

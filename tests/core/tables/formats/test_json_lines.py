@@ -126,8 +126,8 @@ def test_parts_may_order_their_inner_fields_differently(tmp_path):
 
 
 def test_a_late_null_changes_nothing_when_lines_are_read_again():
-    rows = [{"judge": "timeout", "text": f"row {i}"} for i in range(200)]
-    rows[100]["error"] = None
+    rows = [{"judge": "timeout", "text": f"row {i}", "meta": {}} for i in range(200)]
+    rows[100]["meta"] = {"error": None}
     rows[199]["judge"] = {"score": 0.5}
     table = opened(written(rows))
     assert table.take(np.array([101]), table.columns, Progress())["judge.text"].to_list() == ["timeout"]
