@@ -1,5 +1,6 @@
 """NumPy and Polars release the interpreter lock, so plain threads use every core."""
 
+import math
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -22,14 +23,19 @@ def _usable_cores() -> int:
 
 WORKERS = min(_MAX_WORKERS, _usable_cores())
 _MAX_WAITING = WORKERS + 1
+WORTH_A_THREAD = 100_000
+"""In rows."""
 
 
-def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """`map`, in order, with only a few items in flight, so that a long stream is never all in memory."""
+def in_parallel(work: Callable[[Item], Result], items: Iterable[Item], rows: float = math.inf) -> Iterator[Result]:
+    """`map`, in order, with only a few items in flight, so that a long stream is never all in memory.
+
+    `rows` is how many the items hold between them, where that could be too few to start threads for.
+    """
     rest = iter(items)
     first = list(islice(rest, 2))
-    if len(first) < 2:  # One item is not worth starting threads for.
-        yield from map(work, first)
+    if len(first) < 2 or rows < WORTH_A_THREAD:
+        yield from map(work, chain(first, rest))
         return
     with ThreadPoolExecutor(WORKERS) as pool:
         pending: deque[Future[Result]] = deque()

@@ -164,7 +164,8 @@ def product_of(*factors: Array | None) -> Array | None:
 def rank_classes(*classes: UnsortedClass) -> list[ClassScores]:
     """Sort each class. The scores are sorted where they lie, so the caller gives them up."""
     sort_in_place(*(each.scores for each in classes if each.only_scores))
-    summed = in_parallel(_rank_with_sums, [each for each in classes if not each.only_scores])
+    rows = sum(len(each.scores) for each in classes)
+    summed = in_parallel(_rank_with_sums, [each for each in classes if not each.only_scores], rows)
     ranked = []
     for each in classes:
         if each.only_scores:

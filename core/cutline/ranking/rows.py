@@ -83,7 +83,7 @@ class ScoredRows:
             scores, order = sorted_with_order(self.scores.take(positions))
             return RankedRows(scores, positions.take(order))
 
-        return ByClass(*in_parallel(rank, (self.truth, ~self.truth)))
+        return ByClass(*in_parallel(rank, (self.truth, ~self.truth), len(self.truth)))
 
     def ranking(self) -> Ranking:
         """Of just these rows. `by_class` gives other values to go with it."""

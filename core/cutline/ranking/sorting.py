@@ -6,14 +6,13 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from cutline.base.threads import WORKERS, in_parallel
+from cutline.base.threads import WORKERS, WORTH_A_THREAD, in_parallel
 
 Array = NDArray[Any]
 
 Numbers: TypeAlias = Any
 """One number or an array of them, whichever the caller gave. NumPy treats both alike, which a union cannot say."""
 
-_WORTH_A_THREAD = 100_000
 _LARGEST_PIECE = 1.4  # In fair shares of the work. Halving a smaller piece costs more than it saves.
 _NUMBERED_AT_ONCE = 1 << 16
 _SETTLED_AT_ONCE = 1 << 18
@@ -32,7 +31,7 @@ def sorted_distinct(values: Array) -> Array:
 def sort_in_place(*arrays: Array) -> None:
     """Sort each array, cutting a dominant one at its quantiles so that every core has a share."""
     total = sum(map(len, arrays))
-    if total < _WORTH_A_THREAD:
+    if total < WORTH_A_THREAD:
         for array in arrays:
             array.sort()
         return

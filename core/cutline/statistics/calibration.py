@@ -180,7 +180,8 @@ def _sums_by_bin(ranking: Ranking, scales: ByClass[float], cuts: list[float]) ->
         *_chunks(ranking.negative, cuts, scales.negative, is_positive=False),
     ]
     totals = np.zeros((len(cuts), len(_Sums._fields)))
-    for chunk, sums in zip(chunks, in_parallel(_Chunk.sums, chunks), strict=True):
+    rows = sum(len(side.scores) for side in ranking.classes)
+    for chunk, sums in zip(chunks, in_parallel(_Chunk.sums, chunks, rows), strict=True):
         totals[chunk.bin_index] += sums
     return [_Sums(*total) for total in totals.tolist()]
 
