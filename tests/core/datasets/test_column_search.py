@@ -115,6 +115,5 @@ def noise_is_marked(seed, design, rows=600, columns=12):
 
 
 @pytest.mark.parametrize("design", ["rows", "weights", "clusters"])
-@pytest.mark.usefixtures("no_threads")
 def test_noise_is_seldom_marked(design):
     assert np.mean([noise_is_marked(seed, design)[0] for seed in range(40)]) <= 0.05

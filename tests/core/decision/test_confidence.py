@@ -148,7 +148,7 @@ def simulated(population, rows, runs):
 
 
 @pytest.mark.parametrize("population", HARD_FOR_80_PERCENT.values(), ids=HARD_FOR_80_PERCENT)
-@pytest.mark.usefixtures("no_threads", "plans_made_once")
+@pytest.mark.usefixtures("plans_made_once")
 def test_a_floor_on_precision_seldom_fails_where_it_is_only_just_false(population):
     runs = 200
     _, failures = simulated(population, 1000, runs)
@@ -156,7 +156,7 @@ def test_a_floor_on_precision_seldom_fails_where_it_is_only_just_false(populatio
 
 
 @pytest.mark.parametrize(("rows", "least"), [(300, 0.4), (1000, 0.7), (5000, 0.77)])
-@pytest.mark.usefixtures("no_threads", "plans_made_once")
+@pytest.mark.usefixtures("plans_made_once")
 def test_a_floor_on_precision_gives_little_recall_away(rows, least):
     recall, _ = simulated(Binormal(0.2, 2.5), rows, 100)
     assert recall >= least

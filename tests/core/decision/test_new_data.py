@@ -12,7 +12,6 @@ from tests.simulation import Study, coverage
 @pytest.mark.parametrize(
     "study", [Study(40, 60, 0.75, goal="max youden"), Study(15, 20, 0.8, rows_each=8, goal="max youden")]
 )
-@pytest.mark.usefixtures("no_threads")
 def test_the_luck_of_the_choice_is_taken_out(study, monkeypatch):
     monkeypatch.setattr(new_data, "RESAMPLES", 80)
     found = coverage(study, 150, ["youden"])["youden"]

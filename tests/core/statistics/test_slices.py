@@ -92,7 +92,6 @@ def test_slices_are_marked_for_a_real_difference_and_not_for_noise():
 
 
 @pytest.mark.parametrize("by", ["of subjects", "of rows"])
-@pytest.mark.usefixtures("no_threads")
 def test_clusters_do_not_make_marks_by_chance(by):
     assert false_marks(Study(30, 50, 0.8, rows_each=8), 60, by) <= 0.1
 

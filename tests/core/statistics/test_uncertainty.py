@@ -124,21 +124,18 @@ def test_a_count_must_be_a_whole_number(count):
     ],
     ids=["tiny", "rare", "clusters", "weights"],
 )
-@pytest.mark.usefixtures("no_threads")
 def test_intervals_cover(study):
     for name, found in coverage(study, 120, ["roc_auc", "average_precision", "recall", "f1", "mcc"]).items():
         assert found.held >= 0.89, name
         assert found.width < 1.5 or study.auc == 0.99, name
 
 
-@pytest.mark.usefixtures("no_threads")
 def test_the_paired_test_allows_for_clusters():
     assert false_differences(Study(30, 50, 0.8, rows_each=8), 60) <= 0.1
 
 
 @pytest.mark.parametrize("study", [Study(30, 50, 0.9, rows_each=12), Study(900, 3000, 0.9, weights="survey")])
 @pytest.mark.parametrize("metric", ["recall", "precision"])
-@pytest.mark.usefixtures("no_threads")
 def test_confidence_allows_for_clusters_and_weights(study, metric):
     broken, met = broken_promises(study, 50, metric, 0.6)
     assert broken <= 0.1 and met >= 0.5

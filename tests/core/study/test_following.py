@@ -72,7 +72,6 @@ def assert_same(ours, theirs):
 
 @pytest.mark.parametrize("suffix", ["csv", "jsonl"])
 @pytest.mark.parametrize("seed", range(len(SETTINGS)))
-@pytest.mark.usefixtures("no_threads")
 def test_bytes_that_arrive_anyhow_give_a_fresh_load_of_the_whole_rows(seed, suffix, monkeypatch):
     random = np.random.default_rng(seed)
     options = {"label": "label", "score": ("a",), **SETTINGS[seed]}
