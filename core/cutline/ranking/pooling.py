@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from cutline.ranking.clusters import count_clusters
 from cutline.ranking.draining import tail_sums
 from cutline.ranking.ranking import ClassScores, Ranking
 from cutline.ranking.sorting import Array
@@ -20,7 +21,7 @@ def pooled(parts: Sequence[Ranking]) -> Ranking:
         positive=positive,
         negative=negative,
         unlabelled=_merged(unlabelled) if unlabelled else None,
-        clusters=len(np.unique(np.concatenate(keys))) if keys else parts[0].clusters,
+        clusters=count_clusters(keys) if keys else parts[0].clusters,
     )
 
 

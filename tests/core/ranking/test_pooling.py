@@ -16,7 +16,7 @@ def test_the_slices_pooled_are_the_whole(options):
         "label": [None if each == 0 else int(random.random() < 0.4) for each in part],
         "score": random.random(rows),
         "w": random.random(rows) + 0.5,
-        "user": random.integers(0, 60, rows),
+        "user": [user or None for user in random.integers(0, 60, rows).tolist()],
         "part": part,
     })  # fmt: skip
     whole = cutline.load(frame, label="label", score="score", **options)
