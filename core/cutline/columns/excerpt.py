@@ -9,8 +9,9 @@ import polars as pl
 from cutline.base.progress import Progress
 from cutline.columns.column import Column
 from cutline.columns.question import ColumnPreview
+from cutline.tables.batch import Batch, concatenated
 from cutline.tables.numbers import as_text
-from cutline.tables.table import HEAD_ROWS, Batch, Table, concatenated
+from cutline.tables.table import HEAD_ROWS, Table
 from cutline.tables.where import RowFilter
 
 Census = Counter[tuple[str | None, ...]]

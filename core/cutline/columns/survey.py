@@ -9,8 +9,9 @@ from cutline.columns.excerpt import Excerpt
 from cutline.columns.rules.calls import could_be_calls
 from cutline.ranking.sorting import Array
 from cutline.tables import vocabulary
+from cutline.tables.batch import Batch
 from cutline.tables.numbers import NumberReader, as_text
-from cutline.tables.table import HEAD_ROWS, Batch
+from cutline.tables.table import HEAD_ROWS
 
 FEW_CLASSES = 4
 ROWS_OF_A_NEW_VALUE = 200

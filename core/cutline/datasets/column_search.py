@@ -20,7 +20,8 @@ from cutline.ranking.sorting import Array
 from cutline.statistics.slices import weakness
 from cutline.statistics.tally import Tally
 from cutline.statistics.uncertainty import Uncertainty
-from cutline.tables.table import Batch, Table, concatenated
+from cutline.tables.batch import Batch, concatenated
+from cutline.tables.table import Table
 
 MOST_COLUMNS = 100
 MOST_ROWS_OF_A_CLASS = 50_000

@@ -26,8 +26,9 @@ from cutline.columns.rules.subjects import repeated_subject
 from cutline.datasets import leaks
 from cutline.datasets.features import FREE_TEXT, ID, TWIN, unfit_columns
 from cutline.ranking.sorting import Array
+from cutline.tables.batch import Batch, concatenated
 from cutline.tables.numbers import NumberReader
-from cutline.tables.table import Batch, MemoryTable, Table, column_names, concatenated
+from cutline.tables.table import MemoryTable, Table, column_names
 from cutline.tables.where import RowFilter
 
 FOLDS = 5

@@ -20,8 +20,9 @@ from cutline.evaluation import SliceRanking
 from cutline.ranking.merging import merged
 from cutline.ranking.ranking import Ranking
 from cutline.ranking.sorting import Array
+from cutline.tables.batch import Batch
 from cutline.tables.stamps import why_no_date
-from cutline.tables.table import Batch, Table
+from cutline.tables.table import Table
 from cutline.tables.where import RowFilter, sql_name
 
 _BYTES_A_SCORE = 8

@@ -16,10 +16,11 @@ from cutline.datasets.grouping import Grouping
 from cutline.datasets.local import LocalDataset
 from cutline.datasets.predictions import PredictionReader, Predictions
 from cutline.ranking.merging import merged
+from cutline.tables.batch import Batch
 from cutline.tables.growing import Snapshot
 from cutline.tables.nested import flattened
 from cutline.tables.numbers import NumberReader
-from cutline.tables.table import Batch, Table
+from cutline.tables.table import Table
 
 
 class CannotMerge(Exception):

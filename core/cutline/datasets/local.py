@@ -20,8 +20,9 @@ from cutline.evaluation import RowSource, SliceRanking
 from cutline.ranking.rows import ScoredRows
 from cutline.ranking.sorting import Array
 from cutline.statistics.comparison import Pairs
+from cutline.tables.batch import Batch, concatenated
 from cutline.tables.held import HeldTable
-from cutline.tables.table import Batch, Table, concatenated
+from cutline.tables.table import Table
 
 _BYTES_A_SCORE = 8
 _BYTES_AN_ORDERED_ROW = 40

@@ -22,8 +22,9 @@ from cutline.ranking.ranking import Ranking
 from cutline.ranking.rows import ScoredRows
 from cutline.ranking.sorting import Array
 from cutline.statistics.comparison import Pairs
+from cutline.tables.batch import Batch
 from cutline.tables.keys import BY_POSITION, check_unique, comparable, key_values
-from cutline.tables.table import Batch, Table
+from cutline.tables.table import Table
 
 _MOSTLY = 0.7
 """The share of each class that both must have. With less, the test would not be about the AUCs that are shown."""

@@ -14,8 +14,9 @@ from cutline.columns.reading import Cost, Reading, Score, Subset
 from cutline.datasets.clusters import cluster_keys
 from cutline.datasets.own_cut import OwnCut
 from cutline.ranking.sorting import Array
+from cutline.tables.batch import Batch
 from cutline.tables.numbers import NumberReader, complement
-from cutline.tables.table import Batch, Table
+from cutline.tables.table import Table
 from cutline.tables.where import RowFilter
 
 MAX_AMOUNT = 1e60

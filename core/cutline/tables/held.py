@@ -8,8 +8,9 @@ from typing import NamedTuple
 from cutline.base import memory
 from cutline.base.progress import Progress
 from cutline.ranking.sorting import Array
+from cutline.tables.batch import Batch, enlarged
 from cutline.tables.coding import coded
-from cutline.tables.table import Batch, Table, joined
+from cutline.tables.table import Table
 
 _SHARE_OF_FREE_MEMORY = 0.25
 _BYTES_BETWEEN_CHECKS = 64e6
@@ -69,7 +70,7 @@ class HeldTable(Table):
         while pieces:
             (column, as_numbers), small = pieces.popitem()
             large = [
-                replace(each, columns={column: each[column].rechunk()}) for each in joined(small, _ROWS_IN_A_PIECE)
+                replace(each, columns={column: each[column].rechunk()}) for each in enlarged(small, _ROWS_IN_A_PIECE)
             ]
             has_floats = any(piece[column].dtype.is_float() for piece in large)
             self._held[_Key(column, as_numbers and has_floats)] = large

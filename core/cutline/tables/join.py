@@ -10,8 +10,9 @@ from cutline.base.errors import CutlineError
 from cutline.base.notes import LabelsByKey, LabelsByPosition, Note
 from cutline.base.progress import Progress
 from cutline.base.text import plural, quoted
+from cutline.tables.batch import Batch
 from cutline.tables.keys import Key, Side, check_unique, choose_key, keys_of
-from cutline.tables.table import Batch, MemoryTable, Table
+from cutline.tables.table import MemoryTable, Table
 
 JOINED_PREFIX = "labels."
 

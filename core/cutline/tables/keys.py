@@ -7,8 +7,9 @@ import polars as pl
 
 from cutline.base.errors import CutlineError
 from cutline.base.text import listed
+from cutline.tables.batch import Batch
 from cutline.tables.names import name_of
-from cutline.tables.table import HEAD_ROWS, Batch, Table
+from cutline.tables.table import HEAD_ROWS, Table
 from cutline.tables.where import trimmed
 
 BY_POSITION = "position"

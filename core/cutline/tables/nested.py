@@ -8,7 +8,8 @@ import polars as pl
 from cutline.base.errors import CutlineError
 from cutline.base.progress import Progress
 from cutline.ranking.sorting import Array
-from cutline.tables.table import Batch, Table, column_names
+from cutline.tables.batch import Batch
+from cutline.tables.table import Table, column_names
 from cutline.tables.unpacking import Step, steps_into
 
 MAX_DEPTH = 32

@@ -11,9 +11,10 @@ from cutline.base.options import Options
 from cutline.base.progress import Progress
 from cutline.base.text import quoted
 from cutline.tables import vocabulary
+from cutline.tables.batch import Batch
 from cutline.tables.names import name_of
 from cutline.tables.numbers import NumberReader
-from cutline.tables.table import FIRST_PLACE, Batch, MemoryTable, Table
+from cutline.tables.table import FIRST_PLACE, MemoryTable, Table
 
 Lists = Mapping[str, pl.Series]
 

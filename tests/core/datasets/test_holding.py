@@ -16,17 +16,17 @@ from cutline.base.progress import Progress
 from cutline.study.opening import open_study
 from cutline.study.request import Request
 from cutline.tables import held
+from cutline.tables.batch import Batch
 from cutline.tables.formats.delimited.reader import DelimitedTable
-from cutline.tables.formats.file import File
 from cutline.tables.held import HeldTable
-from cutline.tables.table import Batch, Table
+from cutline.tables.table import Table
 
 ROWS = 12_000
 
 
 @pytest.fixture(autouse=True)
 def predictions(monkeypatch):
-    monkeypatch.setattr(File.pieces, "__defaults__", (100_000,))
+    monkeypatch.setattr("cutline.tables.formats.delimited.reader.PIECE", 100_000)
     random = np.random.default_rng(0)
     frame = pl.DataFrame({
         "label": random.choice(["yes", "no", ""], ROWS, p=[0.3, 0.6, 0.1]),

@@ -6,7 +6,8 @@ import cutline
 from cutline import CutlineError
 from cutline.base import memory
 from cutline.base.progress import Progress
-from cutline.tables.table import BATCH_ROWS, HEAD_ROWS, Batch, Table, column_names
+from cutline.tables.batch import Batch
+from cutline.tables.table import BATCH_ROWS, HEAD_ROWS, Table, column_names
 from tests.core.tables.examples import table_of
 from tests.data import predictions
 

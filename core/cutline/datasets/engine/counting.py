@@ -164,7 +164,7 @@ class Counting:
 
     def ranking(self, counts: pl.DataFrame, within: Bands | None = None) -> Ranking:
         """The ranking of these counts. Those of a slice stand where the bands of the whole, `within`, do."""
-        counts = scored_rows(counts).sort("low")
+        counts = counts_with_a_score(counts).sort("low")
         dtype = np.float32 if is_narrow(self.engine, self.score) else np.float64
         lows = counts["low"].to_numpy().astype(dtype)
         bands = within
@@ -209,7 +209,7 @@ def _counted_scores(lows: Array, rows: Array) -> ClassScores:
     return ClassScores(lows[present], int(rows.sum()), tail_sums(rows[present]))
 
 
-def scored_rows(counts: pl.DataFrame) -> pl.DataFrame:
+def counts_with_a_score(counts: pl.DataFrame) -> pl.DataFrame:
     """The counts of rows that are used, and of those that only lack a label."""
     return counts.filter(pl.col("fate").is_in(_SCORED))
 

@@ -15,7 +15,7 @@ from cutline.columns.reading import Reading
 from cutline.columns.resolver import choose_reading
 from cutline.datasets.dataset import Dataset, no_usable_rows
 from cutline.datasets.engine.connection import DERIVED, KEPT, Connection
-from cutline.datasets.engine.counting import Counting, own_cut, scored_rows, used_rows
+from cutline.datasets.engine.counting import Counting, counts_with_a_score, own_cut, used_rows
 from cutline.datasets.engine.excerpts import EngineExcerpt
 from cutline.datasets.engine.expressions import Relation, Value
 from cutline.datasets.engine.periods import period_code, period_condition
@@ -86,7 +86,7 @@ class RemoteDataset(Dataset):
             numbers = engine.number(by.column) if engine.is_numeric(by.column) else text.try_cast("float64")
             codes = _slice_code(slicing, numbers, text)
 
-        parts = scored_rows(counting.counts(progress, slice=codes)).partition_by("slice", as_dict=True)
+        parts = counts_with_a_score(counting.counts(progress, slice=codes)).partition_by("slice", as_dict=True)
         return [
             self._slice(slicing, by.column, code, counting.ranking(parts[code,], bands)) for (code,) in sorted(parts)
         ]

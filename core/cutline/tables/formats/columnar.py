@@ -10,9 +10,10 @@ import polars as pl
 from cutline.base.options import Options
 from cutline.base.progress import Progress
 from cutline.ranking.sorting import Array
+from cutline.tables.batch import Batch, concatenated
 from cutline.tables.formats.arrow_types import plain
 from cutline.tables.formats.file import KIB, File
-from cutline.tables.table import BATCH_ROWS, FIRST_PLACE, HEAD_ROWS, Batch, Table, column_names, concatenated
+from cutline.tables.table import BATCH_ROWS, FIRST_PLACE, HEAD_ROWS, Table, column_names
 
 _STRETCH_ROWS = 4 * BATCH_ROWS
 _SMALL_PART = 256 * KIB

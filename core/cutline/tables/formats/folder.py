@@ -16,10 +16,11 @@ from cutline.base.progress import Progress
 from cutline.base.text import listed
 from cutline.base.threads import in_parallel
 from cutline.ranking.sorting import Array
+from cutline.tables.batch import Batch, concatenated, enlarged
 from cutline.tables.formats.file import File
 from cutline.tables.formats.listing import list_folder
 from cutline.tables.formats.registry import read_file
-from cutline.tables.table import Batch, Table, concatenated, joined
+from cutline.tables.table import Table
 
 _PLACES_PER_PART = 1 << 40  # A place is the part's number times this, plus the place in the part.
 _ROWS_WORTH_A_BATCH = 5000
@@ -118,7 +119,7 @@ class _FolderTable(Table):
                 yield self._in_folder(part.table.head, part, self.columns)
 
     def batches(self, columns: Sequence[str], numeric: Collection[str] = ()) -> Iterator[Batch]:
-        return joined(self._part_by_part(columns, numeric), _ROWS_WORTH_A_BATCH)
+        return enlarged(self._part_by_part(columns, numeric), _ROWS_WORTH_A_BATCH)
 
     def _part_by_part(self, columns: Sequence[str], numeric: Collection[str]) -> Iterator[Batch]:
 

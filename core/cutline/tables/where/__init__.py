@@ -10,7 +10,8 @@ import polars as pl
 from cutline.base.errors import CutlineError
 from cutline.base.text import quoted
 from cutline.ranking.sorting import Array
-from cutline.tables.table import Batch, Table
+from cutline.tables.batch import Batch
+from cutline.tables.table import Table
 from cutline.tables.where.evaluating import Evaluator
 from cutline.tables.where.syntax import parse
 from cutline.tables.where.tree import Misfit, column_names, names_used_as_written

@@ -7,8 +7,8 @@ from functools import lru_cache, reduce
 import polars as pl
 
 from cutline.base.errors import CutlineError
+from cutline.tables.batch import Batch
 from cutline.tables.coding import Distinct, is_coded
-from cutline.tables.table import Batch
 from cutline.tables.where.comparing import compared
 from cutline.tables.where.functions import calculated, called, cast, same_length
 from cutline.tables.where.tree import Form, Misfit, Node, column_names

@@ -9,8 +9,9 @@ import polars as pl
 
 from cutline.base.errors import CutlineError
 from cutline.base.text import quoted
+from cutline.tables.batch import Batch
 from cutline.tables.numbers import NumberReader, as_text, is_missing, why_unread
-from cutline.tables.table import Batch, Table
+from cutline.tables.table import Table
 from cutline.tables.where import moments
 from cutline.tables.where.moments import Moments
 from cutline.tables.where.tree import EXACT_IN_A_FLOAT, Misfit

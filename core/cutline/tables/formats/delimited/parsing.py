@@ -9,9 +9,9 @@ import polars as pl
 
 from cutline.base.text import plural
 from cutline.ranking.sorting import Array
+from cutline.tables.batch import Batch
 from cutline.tables.formats.delimited.blocks import Block
 from cutline.tables.formats.delimited.spans import RowSpans
-from cutline.tables.table import Batch
 
 _MAX_NEEDLESS_COLUMNS = 20
 _STRAY_QUOTE = (

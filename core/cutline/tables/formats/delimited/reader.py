@@ -13,6 +13,7 @@ from cutline.base.options import Options
 from cutline.base.progress import Progress
 from cutline.base.threads import in_parallel
 from cutline.ranking.sorting import Array
+from cutline.tables.batch import Batch, concatenated
 from cutline.tables.formats.delimited.blocks import Block, cut_into_blocks
 from cutline.tables.formats.delimited.footer import find_footer
 from cutline.tables.formats.delimited.layout import SEPARATORS, find_layout
@@ -21,7 +22,7 @@ from cutline.tables.formats.delimited.rows import BlockRows, rows_of
 from cutline.tables.formats.delimited.spans import RowSpans
 from cutline.tables.formats.file import GLANCE, KIB, MIB, PIECE, File, Piece
 from cutline.tables.numbers import NumberReader
-from cutline.tables.table import Batch, Table, check_width, column_names, concatenated
+from cutline.tables.table import Table, check_width, column_names
 
 _OPENING_LINES = 50
 _OPENING_BYTES = 4 * MIB
@@ -148,8 +149,7 @@ class DelimitedTable(Table):
 
     def _blocks(self) -> Iterator[Block]:
         """Whole rows, without what lies above the header or below the data."""
-        least = _BYTES_A_COLUMN * len(self.columns)
-        pieces = self._file.pieces(self._encoding, least) if least > PIECE else self._file.pieces(self._encoding)
+        pieces = self._file.pieces(self._encoding, max(PIECE, _BYTES_A_COLUMN * len(self.columns)))
         for block in cut_into_blocks(pieces, self._layout, self._file.lines_before):
             if block.ends_file:
                 block = self._without_footer(block)

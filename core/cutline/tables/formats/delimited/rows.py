@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from cutline.tables.batch import Batch
 from cutline.tables.formats.delimited.asides import Aside, without_asides
 from cutline.tables.formats.delimited.blocks import Block
 from cutline.tables.formats.delimited.grid import CellKind, Row
@@ -13,7 +14,6 @@ from cutline.tables.formats.delimited.layout import Layout
 from cutline.tables.formats.delimited.parsing import MalformedRow, Parsed
 from cutline.tables.formats.delimited.quoting import Quoting, has_backslashed_quotes, requoted
 from cutline.tables.formats.delimited.spans import RowSpans
-from cutline.tables.table import Batch
 
 Parse = Callable[[Block], Parsed]
 

@@ -11,11 +11,12 @@ import polars as pl
 from cutline.base.progress import Progress
 from cutline.base.threads import in_parallel
 from cutline.ranking.sorting import Array
+from cutline.tables.batch import Batch, concatenated
 from cutline.tables.coding import coded, is_coded
 from cutline.tables.formats.file import MIB, File, Piece
 from cutline.tables.formats.json.parsing import Attempt, LineParser
 from cutline.tables.formats.json.scan import Lines
-from cutline.tables.table import HEAD_ROWS, Batch, Table, column_names, concatenated
+from cutline.tables.table import HEAD_ROWS, Table, column_names
 from cutline.tables.unpacking import is_record
 
 KeyPath = tuple[str, ...]
