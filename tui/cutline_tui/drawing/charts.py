@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import groupby
-from operator import itemgetter
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from cutline.ranking.sorting import Array
 from cutline.report.figure import Figure, Mark, Marker
 from cutline_tui.drawing.boxes import BORDERS, ROOM_AROUND_LABELS, box, top_border
 from cutline_tui.drawing.grid import EMPTY, Grid
-from cutline_tui.drawing.lines import Line, Span, message, plain, width_of
+from cutline_tui.drawing.lines import Line, Span, merged, message, plain, width_of
 from cutline_tui.drawing.rulers import Tick, ruler_for, tick_row
 from cutline_tui.drawing.text import cells, centre
 from cutline_tui.terminal.look import PlotStyle
@@ -26,7 +25,6 @@ _MINOR_CLEARANCE = 3
 _CELL_ASPECT = 2  # A cell is about twice as tall as it is wide.
 _REFERENCE = "muted"
 _CURSOR: Span = ("┊", "accent")
-_ROLE_OF_SPAN = itemgetter(1)
 
 
 def colour_role(colour: int) -> str:
@@ -160,10 +158,7 @@ class Chart:
 
     def _framed(self, row: int, spans: list[Span]) -> Line:
         edge = "┤" if row in self._labels else "│"
-        runs = []
-        for role, run in groupby(spans, _ROLE_OF_SPAN):
-            runs.append((plain(tuple(run)), role))
-        return ((self._margin[1 + row], "muted"), (edge, "frame"), *runs, ("│", "frame"))
+        return ((self._margin[1 + row], "muted"), (edge, "frame"), *merged(spans), ("│", "frame"))
 
     def _x_axis(self) -> Line:
         row = tick_row(self._across.ticks, self._grid.width, "─", self._figure.x.title)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
 
 from cutline_tui.drawing.text import cells, centre, clip, wrap
 
@@ -29,6 +31,11 @@ def width_of(line: Iterable[Span]) -> int:
 def plain(line: Line) -> str:
     """A line's text, without its styles."""
     return "".join([text for text, _ in line])
+
+
+def merged(spans: Iterable[Span]) -> Line:
+    """Neighbours that have the same role become one span."""
+    return tuple((plain(tuple(run)), role) for role, run in groupby(spans, itemgetter(1)))
 
 
 @lru_cache(4096)

@@ -7,6 +7,7 @@ from cutline_tui.drawing.lines import Line, fit
 from cutline_tui.drawing.text import cells, left, right
 
 HIGHER, LOWER = "▲", "▼"
+MARKS = {1: HIGHER, -1: LOWER}
 
 _WIDEST_GAP = 4
 _MARGINS = 2

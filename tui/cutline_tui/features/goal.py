@@ -66,8 +66,13 @@ def _presets(view: View) -> list[Preset]:
     meanings = {**_GOALS_WITH_COSTS, **_COMMON_GOALS} if view.has_costs else _COMMON_GOALS
     if view.baseline:
         meanings = {**_GOALS_WITH_A_PIN, **meanings}
-    if current := view.goal:
-        meanings = {current: "The present goal", **meanings}
+    return presets_of(meanings, view.goal)
+
+
+def presets_of(meanings: dict[str, str], present: str | None) -> list[Preset]:
+    """Each goal beside its meaning, with the present one first."""
+    if present:
+        meanings = {present: "The present goal", **meanings}
     return [Preset(meaning.ljust(_MEANING_WIDTH) + goal, [goal]) for goal, meaning in meanings.items()]
 
 

@@ -19,7 +19,6 @@ _COMMON_NEEDS = {
     "flag_rate <= 5%": "Flag or review 5% of rows",
     "flagged <= 500": "Flag or review 500 rows",
 }
-_MEANING_WIDTH = 30
 
 
 async def _ask(host: Host) -> None:
@@ -61,9 +60,7 @@ def _presets(view: View) -> list[Preset]:
     meanings = dict(_COMMON_NEEDS)
     if view.band:
         meanings[NONE] = "Remove the band"
-    if present := _present(view):
-        meanings = {present: "The present goal", **meanings}
-    return [Preset(meaning.ljust(_MEANING_WIDTH) + typed, [typed]) for typed, meaning in meanings.items()]
+    return goal.presets_of(meanings, _present(view))
 
 
 async def _switch(host: Host) -> None:

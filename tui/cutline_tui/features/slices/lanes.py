@@ -10,13 +10,12 @@ import numpy as np
 from cutline.statistics.shares import Interval
 from cutline_tui.drawing.grid import EMPTY, Grid
 from cutline_tui.drawing.lines import Span
-from cutline_tui.drawing.tables import HIGHER, LOWER
+from cutline_tui.drawing.tables import MARKS
 from cutline_tui.terminal.look import PlotStyle
 
 UNLABELLED: Span = ("░", "review")
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
-_MARKS = {1: HIGHER, -1: LOWER}
 _ROUND_TOPS = (1, 2, 3, 4, 5, 6, 8, 10)
 _NEAR_A_ROW = 0.25
 _VISIBLE_CAP = 0.25
@@ -85,7 +84,7 @@ def line(readings: Sequence[Reading], axis: Axis, top: float, height: int, style
             _whisker(grid, column, range(math.ceil(high - _NEAR_A_ROW), math.floor(low + _NEAR_A_ROW) + 1))
         row, _ = grid.cell_at(0, up)
         if reading.difference:
-            grid.rows[row][column] = (_MARKS[reading.difference], "warning" if reading.difference < 0 else "positive")
+            grid.rows[row][column] = (MARKS[reading.difference], "warning" if reading.difference < 0 else "positive")
         elif is_roomy or not places & {reading.place - 1, reading.place + 1}:
             grid.rows[row][column] = ("●", "positive")
     return grid

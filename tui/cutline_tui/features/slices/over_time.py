@@ -1,13 +1,12 @@
 """Recall, precision and the number flagged, one above another on a shared time axis."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
 from cutline.base.text import class_in_words, percent, plural, rate, rate_span
 from cutline.metrics.table import METRICS
 from cutline_tui.drawing.boxes import BORDERS, ROOM_AROUND_LABELS, top_border
 from cutline_tui.drawing.grid import Grid
-from cutline_tui.drawing.lines import Line, fit, message, plain, spread, styled, width_of
+from cutline_tui.drawing.lines import Line, fit, merged, message, spread, styled, width_of
 from cutline_tui.drawing.tables import HIGHER, LOWER
 from cutline_tui.drawing.text import clip, first_that_fits
 from cutline_tui.features.slices import finding, groups, lanes, summary
@@ -158,9 +157,8 @@ def _lane(grid: Grid, top: float, cursor: int | None, title: Line, asides: Seque
     lines = [((" " * _MARGIN, "text"), *head)]
     labels = {grid.height - 1: "0", 0: _short(top)}
     for row, cells in enumerate(grid.rows):
-        runs = [(plain(tuple(run)), role) for role, run in groupby(cells, lambda cell: cell[1])]
         edge = "┤" if row in labels else "│"
-        lines.append(((labels.get(row, "").rjust(_MARGIN), "muted"), (edge, "frame"), *runs, ("│", "frame")))
+        lines.append(((labels.get(row, "").rjust(_MARGIN), "muted"), (edge, "frame"), *merged(cells), ("│", "frame")))
     return lines
 
 

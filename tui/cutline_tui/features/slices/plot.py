@@ -2,19 +2,18 @@
 
 import math
 from collections.abc import Sequence
-from itertools import groupby
 from typing import NamedTuple
 
 from cutline.base.text import rate, rate_span
 from cutline.statistics.shares import Interval
 from cutline_tui.drawing.boxes import BORDERS, ROOM_AROUND_LABELS, box
-from cutline_tui.drawing.lines import Line, Span, styled
-from cutline_tui.drawing.tables import HIGHER, LOWER, pointer_and_role
+from cutline_tui.drawing.lines import Line, Span, merged, styled
+from cutline_tui.drawing.tables import MARKS, pointer_and_role
 from cutline_tui.drawing.text import cells, first_that_fits, left
 
 LINES_AROUND = BORDERS + 1  # With the axis.
 
-_POINTS = {0: "●", 1: HIGHER, -1: LOWER}
+_POINTS = {0: "●", **MARKS}
 _REFERENCE = "┊"
 _LEGENDS = (f"├─┤ 95% interval · {_REFERENCE} all rows", f"─ 95% · {_REFERENCE} all rows")
 _USUAL_ROLE = "positive"
@@ -59,7 +58,7 @@ def draw(titles: Sequence[str], estimates: Sequence[Estimate], width: int, heigh
     indent = cells(labels[0][0][0])
     axis = _axis(estimates, max(width - BORDERS - indent - _MARGIN, 1))
     reference = estimates[0].value
-    gap = styled(" " * indent) + _merged(_track(axis, reference))
+    gap = styled(" " * indent) + merged(_track(axis, reference))
 
     room = height - LINES_AROUND
     lines_each = max(room // len(estimates), 1) if labelled else 1
@@ -122,9 +121,4 @@ def _marks(estimate: Estimate, axis: _Axis, reference: float | None) -> Line:
         track[last] = ("→" if high > axis.top else "┤", role)
     if estimate.value is not None:
         track[axis.cell(estimate.value)] = (_POINTS[estimate.difference], role)
-    return _merged(track)
-
-
-def _merged(track: list[Span]) -> Line:
-    runs = groupby(track, key=lambda cell: cell[1])
-    return tuple(("".join(text for text, _ in run), role) for role, run in runs)
+    return merged(track)

@@ -6,7 +6,7 @@ from cutline.base.text import UNDEFINED, exact, percent, rate, rate_span
 from cutline.decision.goals import parse_goal
 from cutline_tui.drawing.boxes import BORDERS, box
 from cutline_tui.drawing.lines import Line
-from cutline_tui.drawing.tables import HIGHER, LOWER, table
+from cutline_tui.drawing.tables import HIGHER, LOWER, MARKS, table
 from cutline_tui.drawing.text import cells, clip, first_that_fits
 from cutline_tui.features.slices import summary
 from cutline_tui.features.slices.groups import (
@@ -22,7 +22,6 @@ from cutline_tui.features.slices.groups import (
 )
 from cutline_tui.state.view import View
 
-_MARKS = {1: HIGHER, -1: LOWER}
 _LEGENDS = (
     f"{HIGHER}{LOWER} differs beyond noise · ? few rows of a class",
     f"{HIGHER}{LOWER} beyond noise · ? few rows",
@@ -73,7 +72,7 @@ def draw(view: View, listing: Listing, width: int, height: int) -> list[Line]:
     name_width = max(_room_for_names(texts, width), _SHORTEST_NAME)
     names = [COLUMNS[0].title, *(_name(group, name_width) for group in listing.groups)]
     header, *rows = zip(names, *texts.values(), strict=True)
-    bad_marks = {column: _MARKS[worse_way(figure)] for column, figure in enumerate(texts, 1)}
+    bad_marks = {column: MARKS[worse_way(figure)] for column, figure in enumerate(texts, 1)}
     body = table(header, rows, listing.groups.index(listing.selected), width - BORDERS, bad_marks)
     title = f"By {clip(listing.column, _LONGEST_COLUMN_NAME)}"
     legends = ["no marks"] if view.model.uncertainty.obstacle else list(_LEGENDS)
@@ -148,5 +147,5 @@ def _cell(view: View, group: Group, figure: str) -> str:
         return f"{value:,}"
     if figure == "flag_rate":
         return percent(value).rjust(_RATE_WIDTH)
-    mark = _MARKS.get(doubt_about(view, group).differences.get(figure, 0), " ")
+    mark = MARKS.get(doubt_about(view, group).differences.get(figure, 0), " ")
     return (mark + rate(value)).rjust(_RATE_WIDTH)
